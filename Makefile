@@ -1,0 +1,45 @@
+# Every target installs what it needs into $(TOOLCHAIN) first.
+export TOOLCHAIN ?= $(CURDIR)/.toolchain
+export PATH := $(TOOLCHAIN)/bin:$(PATH)
+export CCACHE_BASEDIR := $(CURDIR)
+export CCACHE_COMPILERCHECK := content
+export CCACHE_SLOPPINESS := pch_defines,time_macros,include_file_mtime,include_file_ctime
+
+PRESET ?= release
+PREFIX ?= /usr/local
+JOBS ?= $(shell nproc)
+TARGETS ?= all
+BUILD := build/$(PRESET)
+export RECKONER := $(CURDIR)/$(BUILD)/reckoner
+
+.PHONY: build setup configure demo test lint format bench check-all install clean
+
+build: configure
+	@cmake --build --preset $(PRESET) --parallel $(JOBS) --target $(TARGETS)
+
+setup:
+	@scripts/setup.sh "$(TOOLCHAIN)"
+
+configure: setup
+	@test -f $(BUILD)/build.ninja || cmake --preset $(PRESET) --log-level=WARNING
+
+demo: build
+	@$(RECKONER) demo
+
+test: TARGETS = all unit_tests
+test: build
+	ctest --test-dir $(BUILD) --output-on-failure --parallel $(JOBS)
+	python -m pytest tests/product
+
+lint: configure
+	scripts/lint.sh $(BUILD) $(JOBS)
+
+format: setup
+	git ls-files -co --exclude-standard '*.cpp' '*.h' | xargs clang-format -i
+	ruff format --quiet
+
+install: build
+	cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+clean:
+	rm -rf build

@@ -1,0 +1,1 @@
+reckoner_module(duck USES base LIBRARIES ${DUCKDB_LIBRARY})
