@@ -1,0 +1,137 @@
+#include <arrow/io/interfaces.h>
+#include <arrow/ipc/writer.h>
+#include <arrow/record_batch.h>
+#include <parquet/arrow/writer.h>
+
+#include "format/arrow_arrays.h"
+#include "format/export_writers.h"
+#include "format/output.h"
+
+namespace reckoner::format {
+namespace {
+
+/// Holds what Arrow writes until its call returns. So the sink's exceptions never pass through Arrow, and
+/// the footer that an abandoned Parquet writer adds in its destructor goes nowhere.
+class PendingBytes final : public arrow::io::OutputStream {
+public:
+    explicit PendingBytes(ByteSink sink) : output_(std::move(sink)) {}
+
+    Output& output() { return output_; }
+
+    using OutputStream::Write;
+    arrow::Status Write(const void* data, int64_t size) override {
+        output_.pending().append(static_cast<const char*>(data), static_cast<size_t>(size));
+        position_ += size;
+        return arrow::Status::OK();
+    }
+
+    [[nodiscard]] arrow::Result<int64_t> Tell() const override { return position_; }
+    arrow::Status Close() override { return arrow::Status::OK(); }
+    [[nodiscard]] bool closed() const override { return false; }
+
+private:
+    Output output_;
+    int64_t position_ = 0;
+};
+
+/// What Parquet and Arrow share: rows are gathered, and encoded a record batch at a time.
+class ColumnarWriter : public Writer {
+public:
+    ColumnarWriter(const std::vector<Column>& columns, TimeZone zone, ByteSink sink)
+        : rows_(columns, zone), stream_(std::make_shared<PendingBytes>(std::move(sink))) {}
+
+    void write(const Batch& batch) final {
+        constexpr size_t recordBatchBytes = 1 << 20;
+        rows_.add(batch);
+        if (rows_.bytes() >= recordBatchBytes) {
+            encodeGathered();
+            stream_->output().passIfFull();
+        }
+    }
+
+    void finish() final {
+        if (rows_.bytes() > 0) {
+            encodeGathered();
+        }
+        throwIfFailed(close());
+        stream_->output().finish();
+    }
+
+protected:
+    [[nodiscard]] const std::shared_ptr<arrow::Schema>& schema() const { return rows_.schema(); }
+    [[nodiscard]] std::shared_ptr<arrow::io::OutputStream> stream() const { return stream_; }
+
+private:
+    virtual arrow::Status encode(const arrow::RecordBatch& records, size_t bytes) = 0;
+    virtual arrow::Status close() = 0;
+
+    void encodeGathered() {
+        const size_t bytes = rows_.bytes();
+        throwIfFailed(encode(*rows_.take(), bytes));
+    }
+
+    ArrowRows rows_;
+    std::shared_ptr<PendingBytes> stream_;
+};
+
+class IpcWriter final : public ColumnarWriter {
+public:
+    using ColumnarWriter::ColumnarWriter;
+
+private:
+    arrow::Status encode(const arrow::RecordBatch& records, size_t /*bytes*/) override {
+        return file_->WriteRecordBatch(records);
+    }
+
+    arrow::Status close() override { return file_->Close(); }
+
+    std::shared_ptr<arrow::ipc::RecordBatchWriter> file_ =
+        valueOrThrow(arrow::ipc::MakeStreamWriter(stream(), schema()));
+};
+
+class ParquetWriter final : public ColumnarWriter {
+public:
+    using ColumnarWriter::ColumnarWriter;
+
+private:
+    /// A row group stays in memory until it is whole.
+    static constexpr size_t rowGroupBytes = 16 << 20;
+
+    [[nodiscard]] std::unique_ptr<parquet::arrow::FileWriter> open() const {
+        parquet::WriterProperties::Builder properties;
+        // A page index would stay in memory until the end of the file.
+        properties.compression(arrow::Compression::SNAPPY)
+            ->enable_store_decimal_as_integer()
+            ->disable_write_page_index();
+        // Only the stored Arrow schema can name the time zone.
+        return valueOrThrow(parquet::arrow::FileWriter::Open(
+            *schema(), arrow::default_memory_pool(), stream(), properties.build(),
+            parquet::ArrowWriterProperties::Builder().store_schema()->build()));
+    }
+
+    arrow::Status encode(const arrow::RecordBatch& records, size_t bytes) override {
+        if (groupBytes_ >= rowGroupBytes) {
+            groupBytes_ = 0;
+            ARROW_RETURN_NOT_OK(file_->NewBufferedRowGroup());
+        }
+        groupBytes_ += bytes;
+        return file_->WriteRecordBatch(records);
+    }
+
+    arrow::Status close() override { return file_->Close(); }
+
+    std::unique_ptr<parquet::arrow::FileWriter> file_ = open();
+    size_t groupBytes_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Writer> makeArrowWriter(const std::vector<Column>& columns, TimeZone zone, ByteSink sink) {
+    return std::make_unique<IpcWriter>(columns, zone, std::move(sink));
+}
+
+std::unique_ptr<Writer> makeParquetWriter(const std::vector<Column>& columns, TimeZone zone, ByteSink sink) {
+    return std::make_unique<ParquetWriter>(columns, zone, std::move(sink));
+}
+
+}  // namespace reckoner::format
