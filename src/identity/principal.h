@@ -1,12 +1,19 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace reckoner::identity {
 
 enum class Role { Viewer, Editor, Admin };
+
+/// "viewer", "editor" or "admin".
+std::string_view roleName(Role role);
+/// Ignores case.
+std::optional<Role> roleNamed(std::string_view name);
 
 /// Who is asking.
 struct Principal {

@@ -1,0 +1,1 @@
+reckoner_module(identity USES base LIBRARIES PkgConfig::libsodium)

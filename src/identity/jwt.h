@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/json.h"
+
+namespace reckoner::identity {
+
+/// A JSON Web Token (RFC 7519), signed by HS256.
+std::string signJwt(const Json& claims, std::string_view key);
+
+/// The claims, if the token is signed by HS256 with this key. Nothing is parsed before that is known.
+std::optional<Json> verifiedClaims(std::string_view token, std::string_view key);
+
+/// Unpredictable bytes, in URL-safe base 64.
+std::string randomText(size_t bytes);
+
+}  // namespace reckoner::identity

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <stop_token>
+#include <string>
+
+#include "identity/tokens.h"
+#include "query/service.h"
+
+namespace reckoner::server {
+
+struct Options {
+    std::string host = "127.0.0.1";
+    /// 0 picks a free one.
+    uint16_t port = 8642;
+    /// A prefix for every route, such as "/bi". Slashes at either end do not matter.
+    std::string basePath;
+    size_t requestBytes = 1 << 20;
+    size_t connections = 1024;
+    std::chrono::milliseconds requestTime = std::chrono::seconds(60);
+    std::chrono::milliseconds exportTime = std::chrono::hours(6);
+
+    /// How long a connection may wait for its next request.
+    std::chrono::milliseconds idleTime = std::chrono::seconds(120);
+    /// How long a client may take to send a request, and how long it may go without reading an answer.
+    std::chrono::milliseconds clientTime = std::chrono::seconds(60);
+    /// How long requests may run on once the server is stopped.
+    std::chrono::milliseconds shutdownTime = std::chrono::seconds(10);
+};
+
+/// The HTTP API of docs/api.md. The service and the tokens must outlive it.
+class Server {
+public:
+    /// Starts listening, or throws with the reason. Connections wait until `run`.
+    Server(Options options, query::Service& service, identity::Tokens& tokens);
+    ~Server();
+
+    [[nodiscard]] uint16_t port() const;
+
+    /// Serves until stopped; call it once. Returns when every call that it made has completed.
+    void run(std::stop_token stop);
+
+private:
+    class Listener;
+
+    std::unique_ptr<Listener> listener_;
+};
+
+}  // namespace reckoner::server
