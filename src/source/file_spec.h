@@ -30,6 +30,8 @@ struct FileSpec {
     std::optional<std::string> delimiter;
     /// The line or row that holds the column names, from 1; 0 when there is none.
     std::optional<size_t> headerRow;
+    /// How many rows at the end, such as totals, are not data.
+    std::optional<size_t> footerRows;
     std::optional<std::string> sheet;
     /// '.' or ','.
     std::optional<char> decimalMark;

@@ -1,0 +1,8 @@
+reckoner_module(source
+  USES base duck
+  LIBRARIES Parquet::parquet_shared PkgConfig::expat PkgConfig::libzip PkgConfig::zlib
+            ${ICONV_LIBRARY})
+
+if(TARGET test_source)
+  target_link_libraries(test_source PRIVATE Parquet::parquet_shared PkgConfig::libzip PkgConfig::zlib)
+endif()

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "source/file_spec.h"
+#include "source/files/storage.h"
+#include "source/typing/profile.h"
+
+namespace reckoner::source {
+
+enum class Holding : uint8_t {
+    /// With a type of its own, in a Parquet file.
+    Typed,
+    /// Parquet's INT96, which does not say whether it is an instant or a clock's reading.
+    Int96,
+    /// As text whose type is still to be found.
+    Text,
+    /// As text in the name of a `key=value` folder.
+    Folder,
+};
+
+/// One column of one file, before any type is inferred or declared.
+struct StoredColumn {
+    std::string name;
+    Holding holding = Holding::Typed;
+    /// Its value in a scan of the file; of a Folder, a literal.
+    std::string sql;
+    /// The type of `sql`. Empty if the column has only nulls and no type.
+    std::string engineType;
+    /// Text and Folder always have one; the others once a declaration has needed it.
+    std::optional<Profile> profile;
+
+    auto members(this auto& self) {
+        return std::tie(self.name, self.holding, self.sql, self.engineType, self.profile);
+    }
+};
+
+/// Everything learnt from one version of one file, so that it is never read twice.
+struct DataFile {
+    std::string name;
+    Stamp stamp;
+    /// A fingerprint of its place, its stamp and the settings it was read with.
+    std::string key;
+    FileFormat format = FileFormat::Parquet;
+    uint64_t rows = 0;
+    std::vector<StoredColumn> columns;
+    /// The Parquet file that the engine reads: this very file, or one staged under the name `key`.
+    std::string enginePath;
+    Stamp engineStamp;
+    bool staged = false;
+    bool binaryAsString = false;
+    /// Hashes of the conditions that no row was found to meet.
+    std::vector<uint64_t> passedChecks;
+
+    [[nodiscard]] bool isIntact() const { return stampOf(enginePath) == engineStamp; }
+    /// "a.csv, line 3", for a message.
+    [[nodiscard]] std::string place(uint64_t line) const;
+
+    auto members(this auto& self) {
+        return std::tie(self.name, self.stamp, self.key, self.format, self.rows, self.columns,
+                        self.enginePath, self.engineStamp, self.staged, self.binaryAsString,
+                        self.passedChecks);
+    }
+};
+
+/// In staged text, the column that holds each row's line in the original.
+constexpr std::string_view lineColumn = "line";
+
+/// Whether `enginePattern` can express this path.
+bool engineCanName(std::string_view path);
+/// The glob that matches only this path. DuckDB takes every path for a glob.
+std::string enginePattern(std::string_view path);
+/// A `read_parquet` call on files that have the same columns.
+std::string readParquetSql(std::span<const DataFile* const> files);
+
+/// Names blank columns `column3` and repeated ones `name_2`, so that all differ in more than letter case.
+void makeNamesDistinct(std::vector<StoredColumn>& columns);
+
+}  // namespace reckoner::source

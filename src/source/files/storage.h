@@ -1,0 +1,69 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "base/files.h"
+
+namespace reckoner::source {
+
+using Moment = std::chrono::system_clock::time_point;
+
+/// Differs whenever a file's content may. Times are nanoseconds since 1970.
+struct Stamp {
+    uint64_t bytes = 0;
+    int64_t modified = 0;
+    int64_t changed = 0;
+    uint64_t identity = 0;
+
+    /// When the content was written. A modification time can be set to the future; a change time cannot.
+    [[nodiscard]] Moment written() const {
+        return Moment(std::chrono::nanoseconds(std::min(modified, changed)));
+    }
+    auto members(this auto& self) { return std::tie(self.bytes, self.modified, self.changed, self.identity); }
+    bool operator==(const Stamp&) const = default;
+};
+
+/// Of a local file, if it exists.
+std::optional<Stamp> stampOf(const std::string& path);
+
+struct ListedFile {
+    /// The dataset's `path`, continued down to this file.
+    std::string name;
+    Stamp stamp;
+
+    bool operator==(const ListedFile&) const = default;
+};
+
+struct Listing {
+    /// Data files only, ordered by name.
+    std::vector<ListedFile> files;
+    /// The folders searched, as prefixes of the files' names, and whether each has a `_SUCCESS` marker.
+    /// The topmost is here even if it does not exist.
+    std::map<std::string, bool> folders;
+    /// When any of these files or folders last changed.
+    Moment lastChange;
+};
+
+/// Where one dataset's files are kept. Nothing else knows whether they are local.
+class Storage {
+public:
+    virtual ~Storage() = default;
+
+    /// Tells this place from every other.
+    [[nodiscard]] virtual std::string address() const = 0;
+    virtual Listing list() = 0;
+    /// The absolute path of a local file with this content.
+    virtual fs::path fetch(const ListedFile& file, const std::stop_token& stop) = 0;
+};
+
+/// `path` is a file, folder or glob, absolute or relative to `folder`.
+std::unique_ptr<Storage> localStorage(const fs::path& folder, std::string path);
+
+}  // namespace reckoner::source

@@ -1,0 +1,159 @@
+#include "source/parquet/parquet_file.h"
+
+#include <parquet/exception.h>
+#include <parquet/metadata.h>
+
+#include "base/time.h"
+#include "duck/quote.h"
+#include "source/parquet/leaves.h"
+#include "source/text/input.h"
+
+namespace reckoner::source {
+namespace {
+
+/// What a file's leaf columns need before DuckDB reads them right.
+class Survey {
+public:
+    Survey(parquet::ParquetFileReader& file, const ReadJob& job)
+        : file_(file), metadata_(file.metadata()), job_(job) {
+        for (int leaf = 0; leaf < metadata_->num_columns(); ++leaf) {
+            repairs_.push_back(repairFor(leaf));
+        }
+        for (int group = 0; group < metadata_->num_row_groups(); ++group) {
+            misread_ |= hasForeignEncoding(*metadata_->RowGroup(group));
+        }
+    }
+
+    [[nodiscard]] const std::vector<Repair>& repairs() const { return repairs_; }
+    [[nodiscard]] bool hasBareText() const { return std::ranges::contains(repairs_, Repair::MarkAsText); }
+    /// DuckDB can take all bare bytes for text, or none.
+    [[nodiscard]] bool needsRewrite() const { return misread_ || (hasBareText() && hasBinary_); }
+
+private:
+    template <typename Physical>
+    bool allValues(int leaf, const auto& condition) {
+        return std::ranges::all_of(std::views::iota(0, metadata_->num_row_groups()), [&](int group) {
+            return readLeaf<Physical>(*file_.RowGroup(group), leaf, job_.stop, [&](const auto& batch) {
+                return std::ranges::all_of(batch.values, condition);
+            });
+        });
+    }
+
+    Repair repairFor(int leaf) {
+        const parquet::ColumnDescriptor& column = *metadata_->schema()->Column(leaf);
+        const parquet::Type::type physical = column.physical_type();
+        if (physical == parquet::Type::INT96) {
+            const auto isOrdinary = [](const parquet::Int96& moment) {
+                return static_cast<int32_t>(moment.value[2]) >= 0 && nanosOf(moment) >= 0;
+            };
+            misread_ = misread_ || !metadata_->schema()->GetColumnRoot(leaf)->is_primitive() ||
+                       column.max_repetition_level() > 0 || !allValues<parquet::Int96Type>(leaf, isOrdinary);
+            return Repair::Int96ToInstant;
+        }
+        if (column.logical_type()->is_decimal() && column.type_precision() > 38) {
+            misread_ = true;
+            return Repair::DecimalToText;
+        }
+        if (physical == parquet::Type::BYTE_ARRAY && column.logical_type()->is_none() && isText(leaf)) {
+            misread_ |= job_.spec.encoding.has_value();
+            return Repair::MarkAsText;
+        }
+        hasBinary_ |=
+            (physical == parquet::Type::BYTE_ARRAY || physical == parquet::Type::FIXED_LEN_BYTE_ARRAY) &&
+            (column.logical_type()->is_none() || column.logical_type()->is_BSON());
+        return Repair::None;
+    }
+
+    bool isText(int leaf) {
+        return job_.spec.encoding ||
+               allValues<parquet::ByteArrayType>(
+                   leaf, [](const parquet::ByteArray& value) { return isUtf8(viewOf(value)); });
+    }
+
+    static bool hasForeignEncoding(const parquet::RowGroupMetaData& group) {
+        return std::ranges::any_of(std::views::iota(0, group.num_columns()), [&](int leaf) {
+            const auto chunk = group.ColumnChunk(leaf);
+            const bool floating =
+                chunk->type() == parquet::Type::FLOAT || chunk->type() == parquet::Type::DOUBLE;
+            return chunk->compression() == parquet::Compression::LZ4_HADOOP ||
+                   (!floating &&
+                    std::ranges::contains(chunk->encodings(), parquet::Encoding::BYTE_STREAM_SPLIT));
+        });
+    }
+
+    parquet::ParquetFileReader& file_;
+    std::shared_ptr<parquet::FileMetaData> metadata_;
+    const ReadJob& job_;
+    std::vector<Repair> repairs_;
+    bool misread_ = false;
+    bool hasBinary_ = false;
+};
+
+std::unique_ptr<parquet::ParquetFileReader> openParquet(const PlainFile& plain, const ReadJob& job) {
+    constexpr std::string_view magic = "PAR1";
+    if (plain.head() == "PARE") {
+        throw Error(Fault::InvalidData, "{} is encrypted Parquet, which is not supported", job.name);
+    }
+    if (!magic.starts_with(plain.head()) && !asciiLower(job.name).ends_with(".parquet")) {
+        throw Error(Fault::InvalidData,
+                    "{} is not a Parquet file; if it is CSV, JSON, JSON Lines, text or xlsx, set `format`",
+                    job.name);
+    }
+    try {
+        parquet::ReaderProperties properties;
+        properties.enable_buffered_stream();
+        return parquet::ParquetFileReader::OpenFile(plain.path(), false, properties);
+    } catch (const parquet::ParquetException&) {
+        throw Error(Fault::Unavailable, "{} has no readable Parquet footer", job.name);
+    }
+}
+
+std::vector<StoredColumn> columnsOf(const DataFile& file, const parquet::schema::GroupNode& root,
+                                    Examiner& examiner) {
+    std::vector<StoredColumn> columns;
+    for (const duck::ResultColumn& described : examiner.describe(file)) {
+        const parquet::schema::Node& field = *root.field(static_cast<int>(columns.size()));
+        StoredColumn column{.name = field.name(),
+                            .sql = duck::identifier(described.name),
+                            .engineType = described.engineType};
+        if (field.logical_type()->is_null()) {
+            column.engineType.clear();
+        } else if (field.is_primitive() && !field.is_repeated() &&
+                   static_cast<const parquet::schema::PrimitiveNode&>(field).physical_type() ==
+                       parquet::Type::INT96) {
+            column.holding = Holding::Int96;
+            column.sql = std::format("make_timestamptz(epoch_us({}))", column.sql);
+            column.engineType = "TIMESTAMP WITH TIME ZONE";
+        }
+        columns.push_back(std::move(column));
+    }
+    makeNamesDistinct(columns);
+    return columns;
+}
+
+}  // namespace
+
+DataFile readParquetFile(const ReadJob& job, Examiner& examiner) {
+    const PlainFile plain(job);
+    const auto reader = openParquet(plain, job);
+    DataFile file{.name = job.name, .rows = static_cast<uint64_t>(reader->metadata()->num_rows())};
+    try {
+        const Survey survey(*reader, job);
+        const bool rewritten = survey.needsRewrite() || plain.path() != job.path;
+        file.staged = rewritten || !engineCanName(job.path.native());
+        file.binaryAsString = !rewritten && survey.hasBareText();
+        file.enginePath = file.staged ? job.stagedPath : job.path;
+        if (rewritten) {
+            rewriteParquet(*reader, survey.repairs(), job);
+        } else if (file.staged) {
+            fs::remove(job.stagedPath);
+            fs::create_symlink(job.path, job.stagedPath);
+        }
+    } catch (const parquet::ParquetException& problem) {
+        throw Error(Fault::InvalidData, "{} cannot be read as Parquet: {}", job.name, problem.what());
+    }
+    file.columns = columnsOf(file, *reader->metadata()->schema()->group_node(), examiner);
+    return file;
+}
+
+}  // namespace reckoner::source
