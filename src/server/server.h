@@ -40,7 +40,7 @@ public:
     [[nodiscard]] uint16_t port() const;
 
     /// Serves until stopped; call it once. Returns when every call that it made has completed.
-    void run(std::stop_token stop);
+    void run(const std::stop_token& stop);
 
 private:
     class Listener;

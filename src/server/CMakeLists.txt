@@ -1,0 +1,11 @@
+reckoner_module(server USES format identity LIBRARIES PkgConfig::libdeflate)
+# One unity file, so that Asio and Beast are compiled once.
+set_target_properties(reckoner_server PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+# GCC mistakes the way that Asio recycles coroutine frames.
+target_compile_options(reckoner_server PRIVATE -Wno-mismatched-new-delete)
+target_link_libraries(test_server PRIVATE PkgConfig::libdeflate)
+
+reckoner_embed(server ${CMAKE_CURRENT_SOURCE_DIR}/openapi.json openApi)
+reckoner_embed(server ${CMAKE_CURRENT_SOURCE_DIR}/ui/index.html uiPage)
+reckoner_embed(server ${CMAKE_CURRENT_SOURCE_DIR}/ui/app.js uiScript)
+reckoner_embed(server ${CMAKE_CURRENT_SOURCE_DIR}/ui/style.css uiStyle)

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "server/exchange.h"
+#include "server/site.h"
+
+namespace reckoner::server {
+
+// report_handlers.cpp
+void listReports(Site& site, Exchange& exchange);
+void reportPage(Site& site, Exchange& exchange);
+void exportReport(Site& site, Exchange& exchange);
+
+// session.cpp
+/// From the bearer token or the session cookie. Throws if there is no valid one.
+std::shared_ptr<const identity::Principal> authenticate(Site& site, const Request& request);
+void signIn(Site& site, Exchange& exchange);
+void signOut(Site& site, Exchange& exchange);
+
+// site_handlers.cpp
+Response redirectionToUi(const Site& site);
+void goToUi(Site& site, Exchange& exchange);
+void uiFile(Site& site, Exchange& exchange);
+void health(Site& site, Exchange& exchange);
+void metrics(Site& site, Exchange& exchange);
+void openApi(Site& site, Exchange& exchange);
+
+}  // namespace reckoner::server

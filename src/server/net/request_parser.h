@@ -1,0 +1,47 @@
+#pragma once
+
+#include <boost/beast/http/basic_parser.hpp>
+
+#include "server/http.h"
+
+namespace reckoner::server {
+
+/// Parses one request, as its bytes arrive, straight into a Request.
+class RequestParser final : private boost::beast::http::basic_parser<true> {
+public:
+    static constexpr size_t mostHeadBytes = 64 << 10;
+
+    RequestParser(Request& request, size_t mostBodyBytes);
+
+    /// Removes what it can use from the input, stopping at the end of the head and at the end of the body.
+    /// Returns the answer to a request that is malformed or too large.
+    std::optional<Response> consume(std::string& input);
+
+    [[nodiscard]] bool hasHead() const { return is_header_done(); }
+    [[nodiscard]] bool isWhole() const { return is_done(); }
+    [[nodiscard]] bool wantsKeepAlive() const { return keep_alive(); }
+
+private:
+    using Code = boost::beast::error_code;
+    using Text = boost::beast::string_view;
+    using Field = boost::beast::http::field;
+
+    [[nodiscard]] Response refusal(Code code) const;
+
+    void on_request_impl(boost::beast::http::verb, Text method, Text target, int version, Code&) override;
+    void on_field_impl(Field, Text name, Text value, Code&) override;
+    void on_header_impl(Code& code) override;
+    size_t on_body_impl(Text bytes, Code&) override;
+    size_t on_chunk_body_impl(uint64_t, Text bytes, Code& code) override;
+
+    void on_response_impl(int, Text, int, Code&) override {}
+    void on_trailer_field_impl(Field, Text, Text, Code&) override {}
+    void on_body_init_impl(const boost::optional<uint64_t>&, Code&) override {}
+    void on_chunk_header_impl(uint64_t, Text, Code&) override {}
+    void on_finish_impl(Code&) override {}
+
+    Request& request_;
+    size_t mostBodyBytes_;
+};
+
+}  // namespace reckoner::server

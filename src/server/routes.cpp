@@ -1,0 +1,145 @@
+#include "server/routes.h"
+
+#include <array>
+
+#include "base/log.h"
+#include "base/text.h"
+#include "server/handlers.h"
+
+namespace reckoner::server {
+namespace {
+
+constexpr TimeLimit exportLimit{.span = &Options::exportTime, .setting = "limits.exportTime"};
+
+// Each is also described in openapi.json and docs/api.md.
+constexpr auto routeTable = std::to_array<Route>({
+    {"POST", "/reports/{name}", Access::SignedIn, reportPage},
+    {"POST", "/reports/{name}/export", Access::SignedIn, exportReport, exportLimit},
+    {"GET", "/reports", Access::SignedIn, listReports},
+    {"GET", "/metrics", Access::SignedIn, metrics},
+    {"GET", "/openapi.json", Access::SignedIn, openApi},
+    {"GET", "/health", Access::Public, health},
+    {"GET", "/signin", Access::Public, signIn},
+    {"POST", "/signout", Access::Public, signOut},
+    {"GET", "/", Access::Public, goToUi},
+    {"GET", "/ui", Access::Public, goToUi},
+    {"GET", "/ui/", Access::Public, uiFile},
+    {"GET", "/ui/{file}", Access::Public, uiFile},
+});
+
+/// Removes a leading `/segment` from the path, and returns the segment.
+std::string_view takeSegment(std::string_view& path) {
+    const std::string_view segment = path.substr(1, path.find('/', 1) - 1);
+    path.remove_prefix(segment.size() + 1);
+    return segment;
+}
+
+/// The parts of the path that stand for the pattern's parameters, if it matches.
+std::optional<std::vector<std::string_view>> matchPath(std::string_view pattern, std::string_view path) {
+    std::vector<std::string_view> parameters;
+    while (!pattern.empty() && !path.empty()) {
+        const std::string_view wanted = takeSegment(pattern);
+        const std::string_view given = takeSegment(path);
+        if (wanted.starts_with('{') && !given.empty()) {
+            parameters.push_back(given);
+        } else if (wanted != given) {
+            return std::nullopt;
+        }
+    }
+    return pattern.empty() && path.empty() ? std::optional(std::move(parameters)) : std::nullopt;
+}
+
+std::string_view pathUnderBase(std::string_view path, std::string_view base) {
+    if (path == base) {
+        return "/";
+    }
+    if (!path.starts_with(base) || path[base.size()] != '/') {
+        throw Error(Fault::NotFound, "nothing is at {}; every route starts with {}/", quote(path), base);
+    }
+    return path.substr(base.size());
+}
+
+/// Sets the route and its parameters, or returns the methods that the path does allow.
+std::vector<std::string> findRoute(std::string_view path, Exchange& exchange) {
+    const std::string_view method = exchange.request.method;
+    std::vector<std::string> allowed;
+    for (const Route& route : routeTable) {
+        const auto parameters = matchPath(route.path, path);
+        if (parameters && route.method == (method == "HEAD" ? "GET" : method)) {
+            exchange.route = &route;
+            std::ranges::transform(*parameters, std::back_inserter(exchange.parameters), percentDecode);
+            return {};
+        }
+        if (parameters) {
+            allowed.emplace_back(route.method == "GET" ? "GET, HEAD" : route.method);
+        }
+    }
+    return allowed;
+}
+
+Response noRoute(const Request& request, std::span<const std::string> allowed) {
+    if (allowed.empty()) {
+        return errorResponse({Fault::NotFound, "nothing is at {}", quote(request.path)});
+    }
+    const std::string methods = join(allowed, ", ");
+    Response response = errorResponse({Fault::MethodNotAllowed, "{} takes {}, not {}", quote(request.path),
+                                       methods, quote(request.method)});
+    response.addHeader("Allow", methods);
+    return response;
+}
+
+Json textOrNull(std::string_view text) {
+    constexpr size_t mostLoggedBytes = 1000;
+    return text.empty() ? Json() : Json(text.substr(0, mostLoggedBytes));
+}
+
+}  // namespace
+
+std::span<const Route> routes() {
+    return routeTable;
+}
+
+void admit(Site& site, Exchange& exchange) {
+    try {
+        const auto allowed = findRoute(pathUnderBase(exchange.request.path, site.options.basePath), exchange);
+        if (exchange.route == nullptr) {
+            exchange.respond(noRoute(exchange.request, allowed));
+        } else if (exchange.route->access == Access::SignedIn) {
+            exchange.principal = authenticate(site, exchange.request);
+        }
+    } catch (const std::exception&) {
+        exchange.respond(errorResponse(currentError()));
+    }
+}
+
+void dispatch(Site& site, Exchange& exchange) {
+    try {
+        exchange.route->handler(site, exchange);
+    } catch (const std::exception&) {
+        exchange.respond(errorResponse(currentError()));
+    }
+}
+
+void record(Site& site, const Exchange& exchange, const Response& outcome, std::chrono::nanoseconds elapsed) {
+    const std::string_view route = exchange.route == nullptr ? "none" : exchange.route->path;
+    site.metrics.record(route, outcome, std::chrono::duration<double>(elapsed).count());
+
+    // The query string can hold a token, and the message for a client's mistake can quote its criteria.
+    const bool ourFault = outcome.status >= 500;
+    const bool named = exchange.principal && !exchange.parameters.empty();
+    logEvent(
+        ourFault ? LogLevel::Error : LogLevel::Info, "request",
+        {{"user", exchange.principal ? Json(exchange.principal->name) : Json()},
+         {"method", textOrNull(exchange.request.method)},
+         {"route", route},
+         {"name", named ? textOrNull(exchange.parameters.back()) : Json()},
+         {"status", outcome.status},
+         {"ms", static_cast<double>(std::chrono::round<std::chrono::microseconds>(elapsed).count()) / 1000},
+         {"servedBy", textOrNull(outcome.servedBy)},
+         {"rows", outcome.rows},
+         {"error", outcome.error
+                       ? textOrNull(ourFault ? outcome.error->what() : errorCode(outcome.error->fault()))
+                       : Json()}});
+}
+
+}  // namespace reckoner::server

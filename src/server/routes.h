@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+
+#include "server/exchange.h"
+#include "server/site.h"
+
+namespace reckoner::server {
+
+enum class Access { Public, SignedIn };
+
+struct TimeLimit {
+    std::chrono::milliseconds Options::* span = &Options::requestTime;
+    std::string_view setting = "limits.requestTime";
+};
+
+struct Route {
+    std::string_view method;
+    /// `{…}` matches one segment that is not empty.
+    std::string_view path;
+    Access access;
+    /// Runs on a network thread, so it must not block. It throws, or sees that `respond` is called.
+    void (*handler)(Site& site, Exchange& exchange);
+    TimeLimit timeLimit;
+};
+
+std::span<const Route> routes();
+
+/// From a request's head alone, finds its route and who is asking. If either fails, the exchange is ended
+/// with the error.
+void admit(Site& site, Exchange& exchange);
+
+/// Runs the handler of an admitted request, once its body has arrived.
+void dispatch(Site& site, Exchange& exchange);
+
+/// Logs and counts an exchange that is over.
+void record(Site& site, const Exchange& exchange, const Response& outcome, std::chrono::nanoseconds elapsed);
+
+}  // namespace reckoner::server
