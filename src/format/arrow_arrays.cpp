@@ -5,6 +5,7 @@
 #include <arrow/array/builder_nested.h>
 #include <arrow/array/builder_primitive.h>
 #include <arrow/array/builder_time.h>
+#include <arrow/memory_pool.h>
 #include <arrow/record_batch.h>
 #include <arrow/util/decimal.h>
 
@@ -119,7 +120,8 @@ ArrowRows::ArrowRows(std::vector<Column> columns, const TimeZone& zone) : column
     arrow::FieldVector fields;
     for (const Column& column : columns_) {
         fields.push_back(arrow::field(column.id, arrowTypeOf(column.type, zone)));
-        builders_.push_back(valueOrThrow(arrow::MakeBuilder(fields.back()->type())));
+        builders_.push_back(
+            valueOrThrow(arrow::MakeBuilder(fields.back()->type(), arrow::system_memory_pool())));
     }
     schema_ = arrow::schema(std::move(fields));
 }

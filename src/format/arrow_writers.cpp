@@ -99,13 +99,15 @@ private:
 
     [[nodiscard]] std::unique_ptr<parquet::arrow::FileWriter> open() const {
         parquet::WriterProperties::Builder properties;
-        // A page index would stay in memory until the end of the file.
-        properties.compression(arrow::Compression::SNAPPY)
-            ->enable_store_decimal_as_integer()
-            ->disable_write_page_index();
+        // Arrow's default allocator holds on to tens of megabytes more.
+        properties.memory_pool(arrow::system_memory_pool());
+        properties.compression(arrow::Compression::SNAPPY)->enable_store_decimal_as_integer();
+        // A page index would stay in memory until the end of the file, and each column's dictionary takes
+        // many times its own size while it is built.
+        properties.disable_write_page_index()->dictionary_pagesize_limit(128 << 10);
         // Only the stored Arrow schema can name the time zone.
         return valueOrThrow(parquet::arrow::FileWriter::Open(
-            *schema(), arrow::default_memory_pool(), stream(), properties.build(),
+            *schema(), arrow::system_memory_pool(), stream(), properties.build(),
             parquet::ArrowWriterProperties::Builder().store_schema()->build()));
     }
 
