@@ -58,7 +58,11 @@ void Connection::check(Clock::time_point now, std::optional<Clock::time_point> d
     drainDeadline_ = drainDeadline;
     const bool mustEnd = drainDeadline_ && (state_ == State::Idle || now >= *drainDeadline_);
     wire_.expire(mustEnd ? Clock::time_point::max() : now);
-    if (state_ == State::Answering && !interruption_ && (interruption_ = reasonToInterrupt(now))) {
+    if (state_ != State::Answering || interruption_) {
+        return;
+    }
+    interruption_ = reasonToInterrupt(now);
+    if (interruption_) {
         exchange_->stop();
         wakeUp_.cancel();
     }
