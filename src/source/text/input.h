@@ -7,7 +7,7 @@ struct gzFile_s;
 
 namespace reckoner::source {
 
-/// The most that one row, line or JSON record may take.
+/// The most that one row, line or value may take.
 constexpr size_t longestRecord = 64 << 20;
 
 /// A file's bytes, inflated if it is gzip.
