@@ -5,7 +5,8 @@ set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
-add_compile_options(-Wall -Wextra -Werror -Wshadow=local -Wno-missing-field-initializers)
+add_compile_options(-march=x86-64-v2 -Wall -Wextra -Werror -Wshadow=local -Wno-missing-field-initializers
+                    -Wno-maybe-uninitialized)
 add_link_options(LINKER:--as-needed)
 
 include(cmake/Dependencies.cmake)

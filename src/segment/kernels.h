@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "segment/layout.h"
+
+// The vectorised loops. Each runs with the best instruction set that the processor has.
+
+namespace reckoner::segment {
+
+/// One bit for each row of a block.
+struct alignas(64) Mask {
+    std::array<uint64_t, wordsPerBlock> words;
+};
+
+/// One block's codes: `width` runs of bytes, `distance` apart, the most significant first.
+struct BlockPlanes {
+    const uint8_t* first;
+    size_t distance;
+    unsigned width;
+};
+
+/// Bit (byte >> 4 & 7) of entry (byte >> 7) * 16 + (byte & 15) is set for each member.
+struct alignas(16) ByteSet {
+    std::array<uint8_t, 32> entries{};
+
+    void add(unsigned byte) { entries[((byte >> 7) * 16) + (byte & 15)] |= 1U << ((byte >> 4) & 7); }
+};
+
+// Each sets `kept` to the `candidates` that pass, and reads only the words that hold a candidate.
+
+/// The bounds are stored codes, so already shifted.
+void keepInRange(const BlockPlanes& planes, UInt128 low, UInt128 high, const Mask& candidates, Mask& kept);
+/// For codes of one byte.
+void keepInByteSet(const BlockPlanes& planes, const ByteSet& set, const Mask& candidates, Mask& kept);
+/// For codes of up to four bytes. The bitmap must have a bit for every code in the column.
+void keepInBitmap(const BlockPlanes& planes, unsigned shift, const uint32_t* bitmap, const Mask& candidates,
+                  Mask& kept);
+
+uint32_t countRows(const Mask& mask);
+
+/// As `text.find(needle, from)`, for a needle that is not empty.
+size_t findBytes(std::string_view text, std::string_view needle, size_t from);
+
+}  // namespace reckoner::segment

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "base/condition.h"
+#include "base/type.h"
+
+namespace reckoner::segment {
+
+struct ColumnSpec {
+    Type type;
+    /// Whether conditions will test it, which earns it an index and a copy with folded case.
+    bool filtered = false;
+
+    [[nodiscard]] bool isSearchable() const {
+        return filtered && type.holdsBytes() && type.kind != Kind::Binary;
+    }
+};
+
+struct Schema {
+    std::vector<ColumnSpec> columns;
+    /// The order of the rows in each segment. It is not empty, and rows that tie on it count as identical.
+    std::vector<SortKey> order;
+};
+
+}  // namespace reckoner::segment

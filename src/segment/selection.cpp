@@ -1,0 +1,160 @@
+#include "segment/selection.h"
+
+#include <algorithm>
+
+namespace reckoner::segment {
+namespace {
+
+uint64_t lowBits(int64_t count) {
+    if (count <= 0) {
+        return 0;
+    }
+    return count >= 64 ? ~uint64_t{0} : (uint64_t{1} << count) - 1;
+}
+
+uint32_t nthRow(const Mask& mask, uint32_t n) {
+    uint32_t word = 0;
+    for (uint32_t count = 0; (count = static_cast<uint32_t>(std::popcount(mask.words[word]))) <= n; ++word) {
+        n -= count;
+    }
+    uint64_t bits = mask.words[word];
+    for (; n > 0; --n) {
+        bits &= bits - 1;
+    }
+    return (word * rowsPerWord) + static_cast<uint32_t>(std::countr_zero(bits));
+}
+
+}  // namespace
+
+Mask maskOfRows(uint32_t first, uint32_t end) {
+    Mask mask;
+    for (int64_t word = 0; word < wordsPerBlock; ++word) {
+        mask.words[word] = lowBits(end - (word * rowsPerWord)) & ~lowBits(first - (word * rowsPerWord));
+    }
+    return mask;
+}
+
+Selection Selection::everything(const Store& store) {
+    Selection all;
+    all.rows_ = store.rows();
+    all.blocks_.reserve((store.rows() / rowsPerBlock) + store.segments().size());
+    for (uint32_t index = 0; index < store.segments().size(); ++index) {
+        const Segment& segment = store.segments()[index];
+        for (uint32_t block = 0; block < segment.blocks(); ++block) {
+            all.blocks_.push_back({.segment = index,
+                                   .block = static_cast<uint16_t>(block),
+                                   .rows = static_cast<uint16_t>(segment.rowsIn(block)),
+                                   .mask = SelectedBlock::whole});
+        }
+    }
+    return all;
+}
+
+Selection Selection::within(const Selection& superset) {
+    Selection empty;
+    empty.blocks_.reserve(superset.blocks_.size());
+    empty.masks_.reserve(superset.blocks_.size());
+    return empty;
+}
+
+const Mask& Selection::maskOf(const SelectedBlock& block, Mask& scratch) const {
+    static const Mask fullBlock = maskOfRows(0, rowsPerBlock);
+    if (block.mask != SelectedBlock::whole) {
+        return masks_[block.mask];
+    }
+    return block.rows == rowsPerBlock ? fullBlock : scratch = maskOfRows(0, block.rows);
+}
+
+void Selection::copy(const Selection& source, const SelectedBlock& block) {
+    blocks_.push_back(block);
+    rows_ += block.rows;
+    if (block.mask != SelectedBlock::whole) {
+        blocks_.back().mask = static_cast<uint32_t>(masks_.size());
+        masks_.push_back(source.masks_[block.mask]);
+    }
+}
+
+void Selection::addSubset(const SelectedBlock& block, const Mask& mask) {
+    const uint32_t count = countRows(mask);
+    if (count == 0) {
+        return;
+    }
+    blocks_.push_back(block);
+    rows_ += count;
+    if (block.mask != SelectedBlock::whole || count < block.rows) {
+        blocks_.back().rows = static_cast<uint16_t>(count);
+        blocks_.back().mask = static_cast<uint32_t>(masks_.size());
+        masks_.push_back(mask);
+    }
+}
+
+Selection Selection::without(const Selection& subset) const {
+    Selection rest = within(*this);
+    auto removed = subset.blocks_.begin();
+    for (const SelectedBlock& block : blocks_) {
+        if (removed == subset.blocks_.end() || removed->segment != block.segment ||
+            removed->block != block.block) {
+            rest.copy(*this, block);
+            continue;
+        }
+        if (removed->rows < block.rows) {
+            Mask scratch;
+            Mask mask = maskOf(block, scratch);
+            std::ranges::transform(mask.words, subset.masks_[removed->mask].words, mask.words.begin(),
+                                   std::bit_xor());
+            rest.addSubset(block, mask);
+        }
+        ++removed;
+    }
+    return rest;
+}
+
+std::vector<RowRef> Selection::rowsAt(std::span<const uint64_t> positions) const {
+    std::vector<RowRef> found;
+    found.reserve(positions.size());
+    auto block = blocks_.begin();
+    uint64_t before = 0;
+    for (const uint64_t position : positions) {
+        for (; before + block->rows <= position; ++block) {
+            before += block->rows;
+        }
+        const auto n = static_cast<uint32_t>(position - before);
+        const uint32_t row = block->mask == SelectedBlock::whole ? n : nthRow(masks_[block->mask], n);
+        found.push_back({.segment = block->segment, .row = (block->block * rowsPerBlock) + row});
+    }
+    return found;
+}
+
+void Selection::forEach(uint64_t from, uint64_t to,
+                        const std::function<void(std::span<const RowRef>)>& sink) const {
+    std::vector<RowRef> found;
+    found.reserve(std::min<uint64_t>(to - from, 2 * rowsPerBlock));
+    uint64_t position = 0;
+    for (auto block = blocks_.begin(); block != blocks_.end() && position < to; ++block) {
+        if (position + block->rows <= from) {
+            position += block->rows;
+            continue;
+        }
+        Mask scratch;
+        const Mask& mask = maskOf(*block, scratch);
+        const uint32_t firstRow = position < from ? nthRow(mask, static_cast<uint32_t>(from - position)) : 0;
+        position = std::max(position, from);
+        uint64_t skipped = lowBits(firstRow % rowsPerWord);
+        for (uint32_t word = firstRow / rowsPerWord; word < wordsPerBlock && position < to; ++word) {
+            const uint32_t base = (block->block * rowsPerBlock) + (word * rowsPerWord);
+            uint64_t bits = mask.words[word] & ~std::exchange(skipped, 0);
+            for (; bits != 0 && position < to; bits &= bits - 1, ++position) {
+                found.push_back({.segment = block->segment, .row = base + std::countr_zero(bits)});
+            }
+        }
+        if (found.size() >= rowsPerBlock) {
+            sink(found);
+            found.clear();
+        }
+    }
+    if (!found.empty()) {
+        sink(found);
+    }
+}
+
+}  // namespace reckoner::segment
