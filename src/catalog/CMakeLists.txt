@@ -1,0 +1,1 @@
+reckoner_module(catalog USES base LIBRARIES yaml-cpp::yaml-cpp)

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "catalog/diagnostics.h"
+
+namespace reckoner::catalog {
+
+/// A document's tree. Every scalar is text: what it means is for its key to say.
+struct Node {
+    enum class Shape { Nothing, Scalar, List, Map };
+
+    Shape shape = Shape::Nothing;
+    Location at;
+    std::string text;
+    /// A list's items, or a map's values.
+    std::vector<Node> items;
+    /// A map's keys, in step with `items`.
+    std::vector<Text> keys;
+};
+
+/// The documents of a YAML file. If the file is not well formed, gives none and notes why.
+std::vector<Node> parseYaml(const std::string& file, const std::string& content, Diagnostics& diagnostics);
+
+/// A scalar that YAML reads back as this text.
+std::string yamlScalar(const std::string& text);
+
+}  // namespace reckoner::catalog

@@ -1,0 +1,84 @@
+#include "catalog/settings.h"
+
+#include <unistd.h>
+
+#include <array>
+#include <fstream>
+
+#include "base/text.h"
+#include "catalog/map_reader.h"
+
+namespace reckoner::catalog {
+namespace {
+
+/// The machine's memory, or the container's if that is less.
+uint64_t availableMemory() {
+    auto bytes = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+    for (const char* file : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+        if (uint64_t limit = 0; std::ifstream(file) >> limit) {
+            bytes = std::min(bytes, limit);
+        }
+    }
+    return bytes;
+}
+
+void readLimits(MapReader& keys, Limits& limits) {
+    limits.memory = keys.byteSize("memory", 256'000'000).value_or(limits.memory);
+    limits.cache = keys.byteSize("cache", 0).value_or(limits.cache);
+    limits.requestBytes = keys.byteSize("requestBytes", 1000).value_or(limits.requestBytes);
+    limits.requestTime = keys.duration("requestTime").value_or(limits.requestTime);
+    limits.exportTime = keys.duration("exportTime").value_or(limits.exportTime);
+    limits.connections = keys.number("connections", 1, 1'000'000).value_or(limits.connections);
+    limits.queue = keys.number("queue", 1, 1'000'000).value_or(limits.queue);
+}
+
+std::optional<std::string> basePathOf(std::string_view written) {
+    const auto isPlain = [](unsigned char c) {
+        return std::isalnum(c) != 0 || std::string_view("/-_.~").contains(c);
+    };
+    written = written.substr(0, written.find_last_not_of('/') + 1);
+    if (!std::ranges::all_of(written, isPlain) || written.contains("//")) {
+        return std::nullopt;
+    }
+    return (written.empty() || written.starts_with('/') ? "" : "/") + std::string(written);
+}
+
+size_t readFiscalYearStart(MapReader& keys) {
+    constexpr auto months =
+        std::to_array<std::string_view>({"january", "february", "march", "april", "may", "june", "july",
+                                         "august", "september", "october", "november", "december"});
+    const Node* written = keys.find("fiscalYearStart");
+    return written != nullptr && isDigits(written->text)
+               ? keys.number("fiscalYearStart", 1, 12).value_or(1)
+               : keys.choice("fiscalYearStart", months).value_or(0) + 1;
+}
+
+}  // namespace
+
+Settings readSettings(const std::string& content, Diagnostics& diagnostics) {
+    constexpr auto weekdays = std::to_array<std::string_view>(
+        {"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"});
+    Settings settings{.limits = {.memory = availableMemory() / 2}};
+    std::vector<Node> documents = parseYaml(std::string(settingsFile), content, diagnostics);
+    std::erase_if(documents, [](const Node& document) { return document.shape == Node::Shape::Nothing; });
+    if (documents.empty()) {
+        return settings;
+    }
+    MapReader keys(documents.front(), "the settings", diagnostics);
+    if (documents.size() > 1) {
+        keys.note(documents[1].at,
+                  "this file holds one document, the settings: put resources in other files");
+    }
+    settings.timeZone =
+        keys.parsed("timeZone", "an IANA zone such as Asia/Shanghai", TimeZone::named).value_or(TimeZone());
+    settings.weekStart = keys.choice("weekStart", weekdays).value_or(0);
+    settings.fiscalYearStart = readFiscalYearStart(keys);
+    settings.basePath = keys.parsed("basePath", "a path such as /reckoner", basePathOf).value_or("");
+    if (const Node* limits = keys.find("limits")) {
+        MapReader limitKeys(*limits, "`limits`", diagnostics);
+        readLimits(limitKeys, settings.limits);
+    }
+    return settings;
+}
+
+}  // namespace reckoner::catalog

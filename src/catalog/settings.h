@@ -1,0 +1,38 @@
+#pragma once
+
+#include <chrono>
+
+#include "base/time.h"
+#include "catalog/diagnostics.h"
+
+namespace reckoner::catalog {
+
+constexpr std::string_view settingsFile = "reckoner.yaml";
+
+struct Limits {
+    /// For the engine and builds together. Mapped snapshots are not counted: they are page cache.
+    uint64_t memory = 0;
+    uint64_t cache = 64'000'000;
+    uint64_t requestBytes = 1 << 20;
+    std::chrono::milliseconds requestTime = std::chrono::seconds(60);
+    std::chrono::milliseconds exportTime = std::chrono::hours(6);
+    size_t connections = 1024;
+    /// Requests that may wait for a thread, in each of the queues.
+    size_t queue = 1024;
+};
+
+struct Settings {
+    TimeZone timeZone;
+    /// 0 is Monday.
+    size_t weekStart = 0;
+    /// A month, from 1.
+    size_t fiscalYearStart = 1;
+    /// Empty, or with a leading slash and no trailing one.
+    std::string basePath;
+    Limits limits;
+};
+
+/// Empty content gives the defaults.
+Settings readSettings(const std::string& content, Diagnostics& diagnostics);
+
+}  // namespace reckoner::catalog

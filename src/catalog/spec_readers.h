@@ -1,0 +1,13 @@
+#pragma once
+
+#include "catalog/map_reader.h"
+#include "catalog/resources.h"
+
+// Each reads the keys that are particular to one kind of resource.
+
+namespace reckoner::catalog {
+
+DatasetSpec readDataset(MapReader& keys);
+ReportSpec readReport(MapReader& keys);
+
+}  // namespace reckoner::catalog

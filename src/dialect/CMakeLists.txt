@@ -1,0 +1,1 @@
+reckoner_module(dialect USES base duck plan)

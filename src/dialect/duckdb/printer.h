@@ -1,0 +1,37 @@
+#pragma once
+
+#include "duck/database.h"
+#include "plan/query.h"
+
+namespace reckoner::dialect::duckdb {
+
+/// Prints the pieces of one statement, and gathers the values to bind to it.
+class Printer {
+public:
+    /// `now` stands for the clock, in microseconds since 1970, so that one request sees one moment.
+    explicit Printer(int64_t now = 0) : now_(now) {}
+
+    std::string expression(const plan::Expr& tree);
+    /// `columnSql` gives the SQL of an output, in the form that a Batch holds.
+    std::string filter(const plan::Filter& tree, std::span<const plan::Output> outputs,
+                       const std::function<std::string(size_t)>& columnSql);
+    /// A probe's predicate, on the text that `valueSql` gives.
+    std::string probe(const plan::Probe& test, const std::string& valueSql);
+    /// A placeholder for this text.
+    std::string bind(std::string text);
+
+    duck::Statement finish(std::string sql) {
+        return {.sql = std::move(sql), .parameters = std::move(parameters_)};
+    }
+
+private:
+    std::string call(const plan::Call& function, std::span<const plan::Expr> arguments);
+    std::string operation(plan::Operator op, std::span<const plan::Expr> arguments);
+    std::vector<std::string> expressions(std::span<const plan::Expr> trees);
+
+    int64_t now_;
+    std::vector<std::string> parameters_;
+    std::string probedSql_;
+};
+
+}  // namespace reckoner::dialect::duckdb

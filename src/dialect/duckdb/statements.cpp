@@ -1,0 +1,144 @@
+#include "dialect/duckdb/statements.h"
+
+#include "base/json.h"
+#include "base/text.h"
+#include "dialect/duckdb/printer.h"
+#include "duck/quote.h"
+#include "duck/types.h"
+
+namespace reckoner::dialect::duckdb {
+namespace {
+
+using JoinFilters = std::map<size_t, plan::Filter>;
+
+std::string outputName(size_t index) {
+    return std::format("c{}", index);
+}
+
+std::string outputSql(Printer& printer, const plan::Output& output) {
+    return duck::batchSql(printer.expression(output.expression), output.engineType);
+}
+
+std::string joinedSql(Printer& printer, const plan::Rows& rows, const JoinFilters& joinFilters,
+                      const ScanSql& scanSql) {
+    const auto tableSql = [&](const plan::Scan& scan) {
+        return std::format("({}) AS {}", scanSql(scan, rows.columnsOf(scan, !joinFilters.empty())),
+                           duck::identifier(scan.alias));
+    };
+    std::vector<std::string> outputs;
+    outputs.reserve(rows.outputs.size());
+    for (const plan::Output& output : rows.outputs) {
+        outputs.push_back(std::format("{} AS {}", outputSql(printer, output), outputName(outputs.size())));
+    }
+    std::string sql = std::format("SELECT {} FROM {}", join(outputs, ", "), tableSql(rows.from));
+    for (size_t i = 0; i < rows.joins.size(); ++i) {
+        const plan::Join& joined = rows.joins[i];
+        sql += std::format(" {} JOIN {} ON {}", joined.keepsUnmatched ? "LEFT" : "INNER",
+                           tableSql(joined.scan), printer.expression(joined.condition));
+        if (const auto policy = joinFilters.find(i); policy != joinFilters.end()) {
+            sql += " AND " + printer.filter(policy->second, joined.policyOutputs, [&](size_t column) {
+                return outputSql(printer, joined.policyOutputs[column]);
+            });
+        }
+    }
+    for (const plan::Expr& condition : rows.conditions) {
+        sql += (&condition == rows.conditions.data() ? " WHERE " : " AND ") + printer.expression(condition);
+    }
+    return sql;
+}
+
+std::string filteredSql(Printer& printer, const plan::Query& query, const ScanSql& scanSql) {
+    const std::string joined = joinedSql(printer, *query.rows, query.joinFilters, scanSql);
+    return std::format("FROM ({}) WHERE {}", joined,
+                       printer.filter(query.filter, query.rows->outputs, outputName));
+}
+
+std::string orderSql(const plan::Query& query) {
+    std::vector<size_t> used;
+    std::vector<std::string> terms;
+    for (const auto* keys : {&query.order, &query.rows->order}) {
+        for (const SortKey& key : *keys) {
+            if (!std::ranges::contains(used, key.column)) {
+                used.push_back(key.column);
+                terms.push_back(outputName(key.column) +
+                                (key.descending ? " DESC NULLS LAST" : " ASC NULLS LAST"));
+            }
+        }
+    }
+    return join(terms, ", ");
+}
+
+}  // namespace
+
+std::string rowsSql(const plan::Rows& rows, const ScanSql& scanSql) {
+    Printer printer;
+    return joinedSql(printer, rows, {}, scanSql);
+}
+
+duck::Statement selectSql(const plan::Query& query, const ScanSql& scanSql, int64_t now) {
+    Printer printer(now);
+    std::vector<std::string> columns(query.columns.size());
+    std::ranges::transform(query.columns, columns.begin(), outputName);
+    std::string sql = std::format("SELECT {} {} ORDER BY {}", join(columns, ", "),
+                                  filteredSql(printer, query, scanSql), orderSql(query));
+    if (query.limit) {
+        sql += std::format(" LIMIT {} OFFSET {}", *query.limit, query.offset);
+    }
+    return printer.finish(std::move(sql));
+}
+
+duck::Statement countSql(const plan::Query& query, const ScanSql& scanSql, int64_t now) {
+    Printer printer(now);
+    return printer.finish("SELECT count(*) " + filteredSql(printer, query, scanSql));
+}
+
+duck::Statement probeSql(const plan::Probe& probe, std::span<const std::string_view> values, int64_t now) {
+    std::string list = "[";
+    for (const std::string_view value : values) {
+        list += list.size() > 1 ? "," : "";
+        appendJsonString(list, value);
+    }
+    Printer printer(now);
+    const std::string bound = printer.bind(list + ']');
+    return printer.finish(std::format(
+        R"(SELECT place - 1 FROM unnest(from_json({}::VARCHAR, '["VARCHAR"]')) WITH ORDINALITY AS dictionary(entry, place) WHERE {})",
+        bound, printer.probe(probe, "entry")));
+}
+
+duck::Statement valueSql(const plan::Output& value, int64_t now) {
+    Printer printer(now);
+    return printer.finish("SELECT " + outputSql(printer, value));
+}
+
+std::string typingSql(const plan::Expr& expression) {
+    std::vector<plan::Field> fields;
+    plan::collectFields(expression, fields);
+    std::map<std::string, std::vector<std::string>> columnsByAlias;
+    for (const plan::Field& field : fields) {
+        columnsByAlias[field.alias].push_back(
+            std::format("CAST(NULL AS {}) AS {}", field.engineType, duck::identifier(field.column)));
+    }
+    std::vector<std::string> tables;
+    tables.reserve(columnsByAlias.size());
+    for (const auto& [alias, columns] : columnsByAlias) {
+        tables.push_back(std::format("(SELECT {}) AS {}", join(columns, ", "), duck::identifier(alias)));
+    }
+    return std::format("SELECT {} {} {}", Printer().expression(expression), tables.empty() ? "" : "FROM",
+                       join(tables, ", "));
+}
+
+std::string filterKey(const plan::Query& query) {
+    Printer printer;
+    std::string sql = printer.filter(query.filter, query.rows->outputs, outputName);
+    for (const auto& [index, filter] : query.joinFilters) {
+        sql += std::format(" join {} {}", index,
+                           printer.filter(filter, query.rows->joins[index].policyOutputs, outputName));
+    }
+    duck::Statement statement = printer.finish(std::move(sql));
+    for (const std::string& parameter : statement.parameters) {
+        statement.sql += std::format(" {}:{}", parameter.size(), parameter);
+    }
+    return std::move(statement.sql);
+}
+
+}  // namespace reckoner::dialect::duckdb

@@ -1,0 +1,1 @@
+reckoner_module(plan USES base duck)

@@ -1,0 +1,71 @@
+#include "plan/expression.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+
+namespace reckoner::plan {
+
+Expr make(Expression::Node node, std::vector<Expr> arguments) {
+    constexpr size_t mostNodes = 100'000;
+    size_t size = 1;
+    for (const Expr& argument : arguments) {
+        size += argument->size;
+    }
+    if (size > mostNodes) {
+        throw Error(Fault::InvalidProject,
+                    "the expression has more than {} terms once its functions are expanded", mostNodes);
+    }
+    return std::make_shared<const Expression>(std::move(node), std::move(arguments), size);
+}
+
+Expr textLiteral(std::string text) {
+    return make(Literal{.form = Literal::Form::Text, .text = std::move(text)});
+}
+
+Expr castTo(std::string engineType, Expr value) {
+    return make(Cast{.engineType = std::move(engineType)}, {std::move(value)});
+}
+
+bool sameTree(const Expr& left, const Expr& right) {
+    return left->size == right->size && left->node == right->node &&
+           std::ranges::equal(left->arguments, right->arguments, sameTree);
+}
+
+bool anyNode(const Expr& tree, const std::function<bool(const Expression&)>& test) {
+    return test(*tree) ||
+           std::ranges::any_of(tree->arguments, [&](const Expr& below) { return anyNode(below, test); });
+}
+
+Expr replaceNodes(const Expr& tree, const std::function<Expr(const Expression&)>& replace) {
+    if (Expr replacement = replace(*tree)) {
+        return replacement;
+    }
+    std::vector<Expr> arguments = tree->arguments;
+    for (Expr& argument : arguments) {
+        argument = replaceNodes(argument, replace);
+    }
+    return arguments == tree->arguments ? tree : make(tree->node, std::move(arguments));
+}
+
+void collectFields(const Expr& tree, std::vector<Field>& fields) {
+    if (const auto* field = tree->as<Field>(); field != nullptr && !std::ranges::contains(fields, *field)) {
+        fields.push_back(*field);
+    }
+    for (const Expr& argument : tree->arguments) {
+        collectFields(argument, fields);
+    }
+}
+
+std::vector<Expr> conjunctsOf(const Expr& condition) {
+    if (!condition->is(Operator::And)) {
+        return {condition};
+    }
+    std::vector<Expr> conjuncts;
+    for (const Expr& operand : condition->arguments) {
+        conjuncts.append_range(conjunctsOf(operand));
+    }
+    return conjuncts;
+}
+
+}  // namespace reckoner::plan

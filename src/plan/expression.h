@@ -1,0 +1,136 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace reckoner::plan {
+
+/// A name as it was written, before it is resolved: `amount`, `t.amount`, `user.regions`.
+struct Name {
+    std::vector<std::string> parts;
+    bool operator==(const Name&) const = default;
+};
+
+/// A physical column of one of a plan's scans.
+struct Field {
+    std::string alias;
+    std::string column;
+    std::string engineType;
+    bool operator==(const Field&) const = default;
+};
+
+struct Literal {
+    enum class Form { Null, Number, Text };
+    Form form = Form::Null;
+    std::string text;
+    bool operator==(const Literal&) const = default;
+};
+
+/// Text from a request or a token. It is bound, never printed, and takes the type that its place needs.
+struct Parameter {
+    std::string text;
+    bool operator==(const Parameter&) const = default;
+};
+
+/// `user.NAME`.
+struct Attribute {
+    std::string name;
+    bool operator==(const Attribute&) const = default;
+};
+
+enum class Clock { Today, Now };
+
+/// A function, or an operator such as `+` or `||`.
+struct Call {
+    std::string function;
+    /// Empty, or for each argument its name or nothing.
+    std::vector<std::string> argumentNames;
+    bool operator==(const Call&) const = default;
+};
+
+struct Cast {
+    std::string engineType;
+    bool nullOnFailure = false;
+    bool operator==(const Cast&) const = default;
+};
+
+/// Its one argument is the body.
+struct Lambda {
+    std::vector<std::string> parameters;
+    bool operator==(const Lambda&) const = default;
+};
+
+struct Variable {
+    std::string name;
+    bool operator==(const Variable&) const = default;
+};
+
+enum class Operator {
+    And,
+    Or,
+    Not,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Distinct,
+    IsNull,
+    /// The value, then the candidates. An Attribute among them stands for all its values.
+    In,
+    /// Pairs of condition and result, then the result otherwise.
+    Case,
+    Coalesce,
+    Element,
+    Slice,
+    Member,
+    Try,
+};
+
+struct Expression;
+using Expr = std::shared_ptr<const Expression>;
+
+/// An immutable tree.
+struct Expression {
+    using Node = std::variant<Name, Field, Literal, Parameter, Attribute, Clock, Call, Cast, Lambda, Variable,
+                              Operator>;
+
+    Node node;
+    std::vector<Expr> arguments;
+    /// Nodes in the tree, counting a shared subtree each time it occurs.
+    size_t size = 1;
+
+    template <typename Alternative>
+    [[nodiscard]] const Alternative* as() const {
+        return std::get_if<Alternative>(&node);
+    }
+    [[nodiscard]] bool is(const Node& other) const { return node == other; }
+};
+
+/// Throws Fault::InvalidProject for a tree of more than 100,000 nodes.
+Expr make(Expression::Node node, std::vector<Expr> arguments = {});
+Expr textLiteral(std::string text);
+Expr castTo(std::string engineType, Expr value);
+
+bool sameTree(const Expr& left, const Expr& right);
+bool anyNode(const Expr& tree, const std::function<bool(const Expression&)>& test);
+
+template <typename Alternative>
+bool mentions(const Expr& tree) {
+    return anyNode(tree, [](const Expression& node) { return node.as<Alternative>() != nullptr; });
+}
+
+/// Rebuilds a tree from the top. Where `replace` gives a tree, it takes that subtree's place as it is.
+Expr replaceNodes(const Expr& tree, const std::function<Expr(const Expression&)>& replace);
+
+/// Adds the fields that the tree reads, unless they are there already.
+void collectFields(const Expr& tree, std::vector<Field>& fields);
+
+/// The operands of a tree of ANDs.
+std::vector<Expr> conjunctsOf(const Expr& condition);
+
+}  // namespace reckoner::plan

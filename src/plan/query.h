@@ -1,0 +1,75 @@
+#pragma once
+
+#include <map>
+
+#include "base/condition.h"
+#include "base/logic.h"
+#include "base/type.h"
+#include "plan/expression.h"
+
+namespace reckoner::plan {
+
+struct Output {
+    Expr expression;
+    std::string engineType;
+    Type type;
+    /// Whether a criterion or policy may test it.
+    bool filtered = false;
+};
+
+struct Scan {
+    std::string dataset;
+    std::string alias;
+};
+
+struct Join {
+    Scan scan;
+    bool keepsUnmatched = true;
+    Expr condition;
+    /// What a row policy on a left-joined dataset reads. Query::joinFilters index these.
+    std::vector<Output> policyOutputs;
+};
+
+/// Joined, filtered and computed rows in a total order: the part of a question that is the same for every
+/// request and user. A snapshot is these rows, stored.
+struct Rows {
+    Scan from;
+    std::vector<Join> joins;
+    /// All must hold.
+    std::vector<Expr> conditions;
+    std::vector<Output> outputs;
+    std::vector<SortKey> order;
+
+    /// Whether the rows change from moment to moment, and so cannot be stored.
+    [[nodiscard]] bool readsClock() const;
+    /// The physical columns of one scan that anything reads.
+    [[nodiscard]] std::vector<std::string> columnsOf(const Scan& scan, bool withJoinPolicies) const;
+};
+
+/// A test that only an engine can run, on one text column. A snapshot has it run over the column's
+/// dictionary.
+struct Probe {
+    size_t column = 0;
+    /// Reads the column's value as the Variable `probedValue`.
+    Expr predicate;
+};
+
+inline const Variable probedValue{.name = "probed"};
+
+using Filter = Logic<std::variant<ColumnTest, Probe>>;
+
+/// One request's question about some rows. Columns are indexes into their outputs.
+struct Query {
+    std::shared_ptr<const Rows> rows;
+    std::vector<size_t> columns;
+    Filter filter;
+    /// By the index of a join: which of that dataset's rows may be joined.
+    std::map<size_t, Filter> joinFilters;
+    /// Comes before the rows' own order.
+    std::vector<SortKey> order;
+    uint64_t offset = 0;
+    /// Unset for all rows.
+    std::optional<uint64_t> limit;
+};
+
+}  // namespace reckoner::plan
