@@ -14,15 +14,19 @@ dependencies:
   # Libraries
   - cli11=2.7
   - expat
+  - krb5
   - libarrow=25.0
   - libboost-headers=1.91
+  - libcurl=8.23
   - libdeflate
   - libhwy=1.4
   - libiconv
   - libparquet=25.0
+  - libpq=18
   - libsodium=1.0.22
   - libutf8proc
   - libzip
+  - mariadb-connector-c=3.4
   - nlohmann_json=3.12
   - simdjson=4.6
   - xxhash=0.8

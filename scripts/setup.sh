@@ -54,6 +54,6 @@ else
     unpack "$duckdb_library" libduckdb.so "$toolchain/lib"
     unpack "$duckdb_header" src/duckdb/src/include/duckdb.h "$toolchain/include"
 fi
-python -m pip install --quiet --root-user-action=ignore "$duckdb_peer" >&2
+python -m pip install --quiet --root-user-action=ignore "$duckdb_peer" playwright==1.66.1 >&2
 
 echo "$wanted" >"$toolchain/.ready"

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/condition.h"
 #include "duck/database.h"
 
 namespace reckoner::source {
@@ -43,6 +44,25 @@ public:
     [[nodiscard]] virtual std::vector<std::string> engineFiles() const = 0;
     /// Whether `scanSql` still reads this version. Ask after a scan: if not, its rows may mix versions.
     [[nodiscard]] virtual bool isIntact() const = 0;
+
+    /// Makes these pieces readable by `scanSql`, and keeps them so while the result lives. Throws
+    /// Fault::Unavailable if the source is down or no longer has them as they were.
+    [[nodiscard]] virtual std::shared_ptr<const void> fetch(std::span<const size_t> /*pieces*/,
+                                                            const std::stop_token& /*stop*/) const {
+        return nullptr;
+    }
+    /// How many bytes of pieces a long job should fetch at a time.
+    [[nodiscard]] virtual uint64_t bytesPerFetch() const { return UINT64_MAX; }
+
+    /// False only if no row of the piece can pass. Reads nothing.
+    [[nodiscard]] virtual bool mayMatch(size_t /*piece*/, size_t /*column*/,
+                                        const Condition& /*condition*/) const {
+        return true;
+    }
+    /// Bounds on a date or timestamp column's values in a piece, nulls aside, if known. Reads nothing.
+    [[nodiscard]] virtual std::optional<NumberRange> rangeOf(size_t /*piece*/, size_t /*column*/) const {
+        return std::nullopt;
+    }
 };
 
 using TablePtr = std::shared_ptr<const Table>;
