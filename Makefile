@@ -1,5 +1,6 @@
 # Every target installs what it needs into $(TOOLCHAIN) first.
 export TOOLCHAIN ?= $(CURDIR)/.toolchain
+export SERVICES ?= $(TOOLCHAIN)-services
 export PATH := $(TOOLCHAIN)/bin:$(PATH)
 export CCACHE_BASEDIR := $(CURDIR)
 export CCACHE_COMPILERCHECK := content
@@ -12,7 +13,7 @@ TARGETS ?= all
 BUILD := build/$(PRESET)
 export RECKONER := $(CURDIR)/$(BUILD)/reckoner
 
-.PHONY: build setup configure demo test lint format bench check-all install clean
+.PHONY: build setup configure demo test test-services setup-services lint format bench check-all install clean
 
 build: configure
 	@cmake --build --preset $(PRESET) --parallel $(JOBS) --target $(TARGETS)
@@ -30,6 +31,13 @@ test: TARGETS = all unit_tests
 test: build
 	ctest --test-dir $(BUILD) --output-on-failure --parallel $(JOBS)
 	python -m pytest tests/product
+
+# Against real servers on loopback. ONLY names one group: a folder of tests/services.
+test-services: setup-services build
+	python -m pytest tests/services/$(ONLY)
+
+setup-services:
+	@scripts/setup-services.sh "$(SERVICES)" "$(ONLY)"
 
 lint: configure
 	scripts/lint.sh $(BUILD) $(JOBS)

@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Usage: setup-services.sh FOLDER [GROUP]
+# Installs, without root, the servers that one group of service tests needs, or that all of them need.
+#
+# tests/services/GROUP/needs names the group's services, one to a line. Each is installed into
+# FOLDER/NAME by tests/services/recipes/NAME.sh, which sets `packages` and may define `finish`, to be run
+# in that folder. A service is installed again when any file recipes/NAME.* changes.
+set -euo pipefail
+
+services=$1
+root=$(cd "$(dirname "$0")/.." && pwd)
+tests=$root/tests/services
+source "$root/scripts/conda.sh"
+
+install() (
+    prefix=$services/$1
+    wanted=$(cat "$tests/recipes/$1".* | cksum)
+    if is_current "$prefix" "$wanted"; then
+        exit 0
+    fi
+    finish() { :; }
+    source "$tests/recipes/$1.sh"
+
+    echo "Installing $1 into $prefix (once)" >&2
+    create_environment "$prefix" "${packages[@]}"
+    cd "$prefix"
+    PATH=$prefix/bin:$PATH finish
+    mark_current "$prefix" "$wanted"
+)
+
+mapfile -t groups < <(cd "$tests" && dirname -- */needs)
+if [ -n "${2:-}" ]; then
+    printf '%s\n' "${groups[@]}" | grep -qxF -- "$2" ||
+        fail "There is no group of service tests called '$2'. The groups are: ${groups[*]}."
+    groups=("$2")
+fi
+
+mkdir -p "$services"
+services=$(cd "$services" && pwd)
+for group in "${groups[@]}"; do
+    for name in $(<"$tests/$group/needs"); do
+        install "$name"
+    done
+done

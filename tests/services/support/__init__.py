@@ -1,0 +1,1 @@
+"""Real servers on loopback, for the groups of tests beside this folder."""

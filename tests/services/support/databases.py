@@ -1,0 +1,141 @@
+"""MySQL and PostgreSQL, behind the same methods."""
+
+import contextlib
+import getpass
+import os
+import pwd
+import shutil
+import signal
+import subprocess
+import tempfile
+from pathlib import Path
+
+from tests.services.support.certificates import Certificates
+from tests.services.support.service import INSTALLED, LOOPBACK, Service, free_port, run_tool
+
+DATABASE, USER, PASSWORD = "bi", "reports", "pass word: s3cret"
+
+
+def literal(value):
+    """For either server: `execute` turns MySQL's backslash escapes off."""
+    return "null" if value is None else "'" + str(value).replace("'", "''") + "'"
+
+
+class Database(Service):
+    """A server with the database `bi`, in which the user `reports` may do anything."""
+
+    type = port = certificates = None
+
+    def execute(self, sql):
+        """Runs statements in `bi` as an administrator. Returns their rows, as lists of texts."""
+        return [line.split("\t") for line in self._administer(sql, DATABASE).splitlines()]
+
+    def insert_sql(self, table, rows):
+        values = ", ".join(f"({', '.join(map(literal, row))})" for row in rows)
+        return f"insert into {table} values {values};"
+
+    def source(self, name="db", **settings):
+        """The `source` resource for this server."""
+        address = {"host": LOOPBACK, "port": self.port, "database": DATABASE}
+        account = {"user": USER, "password": PASSWORD}
+        return {"kind": "source", "name": name, "type": self.type, **address, **account, **settings}
+
+    def _administer(self, sql, database):
+        raise NotImplementedError
+
+    def _answers(self, database):
+        try:
+            return bool(self._administer("select 1", database))
+        except RuntimeError:
+            return False
+
+
+class MySql(Database):
+    type = "mysql"
+
+    def __init__(self, folder):
+        self.port, self.certificates = free_port(), Certificates(folder / "tls")
+        self._socket = folder / "socket"
+        server = [
+            *(INSTALLED / "mysql/bin/mysqld", "--no-defaults", f"--user={getpass.getuser()}"),
+            *(f"--datadir={folder / 'data'}", "--skip-log-bin", "--innodb-flush-log-at-trx-commit=2"),
+            *(f"--ssl-cert={self.certificates.certificate}", f"--ssl-key={self.certificates.key}"),
+        ]
+        run_tool(*server, "--initialize-insecure")
+        server += [f"--bind-address={LOOPBACK}", f"--port={self.port}", f"--socket={self._socket}"]
+        server += ["--mysqlx=OFF", "--local-infile=ON", "--default-time-zone=+08:00"]
+        super().__init__("MySQL", server, folder / "log", lambda: self._answers("mysql"))
+
+    def create_database(self):
+        self._administer(
+            f"create database {DATABASE}; create user {USER} identified by {literal(PASSWORD)};"
+            f"grant all on {DATABASE}.* to {USER}",
+            "mysql",
+        )
+
+    def _administer(self, sql, database):
+        return run_tool(
+            *(INSTALLED / "mysql/bin/mysql", "--no-defaults", f"--socket={self._socket}", "--user=root"),
+            *("--batch", "--raw", "--skip-column-names", "--default-character-set=utf8mb4", database),
+            input=f"set sql_mode = 'NO_BACKSLASH_ESCAPES,ANSI_QUOTES';\n{sql}",
+        )
+
+
+class Postgres(Database):
+    type = "postgres"
+
+    def __init__(self, folder):
+        self.port, self.certificates = free_port(), Certificates(folder / "tls")
+        self._folder = folder
+        programs, options = INSTALLED / "postgres", {"cwd": folder}
+        if os.geteuid() == 0:
+            programs, options = self._hand_over(programs, folder)
+        run_tool(
+            *(programs / "bin/initdb", "--pgdata=data", "--username=postgres", "--no-sync"),
+            *("--encoding=UTF8", "--no-locale", "--auth-local=trust", "--auth-host=scram-sha-256"),
+            **options,
+        )
+        settings = {
+            **{"listen_addresses": LOOPBACK, "port": self.port, "unix_socket_directories": folder},
+            **{"ssl_cert_file": self.certificates.certificate, "ssl_key_file": self.certificates.key},
+            **{"ssl": "on", "fsync": "off", "TimeZone": "<+08>-8", "DateStyle": "German"},
+        }
+        server = [programs / "bin/postgres", "-D", "data", *(f"--{k}={v}" for k, v in settings.items())]
+        super().__init__(
+            "PostgreSQL", server, folder / "log", lambda: self._answers("postgres"), signal.SIGINT, **options
+        )
+
+    @staticmethod
+    def _hand_over(programs, folder):
+        """PostgreSQL refuses to run as root, and nobody else may be able to read root's copy of it."""
+        nobody = pwd.getpwnam("nobody")
+        shutil.copytree(
+            programs, folder / "programs", symlinks=True, ignore=shutil.ignore_patterns("include")
+        )
+        subprocess.run(["chown", "-R", f"{nobody.pw_uid}:{nobody.pw_gid}", folder], check=True)
+        account = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+        return folder / "programs", {"cwd": folder, **account}
+
+    def create_database(self):
+        self._administer(
+            f"create user {USER} password {literal(PASSWORD)}; create database {DATABASE} owner {USER};"
+            f"grant pg_read_all_data, pg_write_all_data to {USER}",
+            "postgres",
+        )
+
+    def _administer(self, sql, database):
+        return run_tool(
+            *(INSTALLED / "postgres/bin/psql", "--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1"),
+            *("--no-align", "--tuples-only", "--field-separator=\t", f"--host={self._folder}"),
+            *(f"--port={self.port}", "--username=postgres", database),
+            input=sql,
+            env={"PGCLIENTENCODING": "UTF8"},
+        )
+
+
+@contextlib.contextmanager
+def running(kind):
+    """Outside pytest's folders, which only their owner can enter and are too deep for a socket's name."""
+    with tempfile.TemporaryDirectory(prefix=f"{kind.type}-") as folder, kind(Path(folder)) as server:
+        server.create_database()
+        yield server
