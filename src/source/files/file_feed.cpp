@@ -63,10 +63,7 @@ public:
         awaitingMarker_ = false;
         retryAt_ = Moment::max();
         try {
-            const FileLock lock = folder_.lock(stop);
-            const Listing listing = settledListing(stop);
-            requireWhole(listing);
-            current_ = last_ = loadListed(listing, stop);
+            current_ = last_ = loadUnderLock(stop);
             return current_;
         } catch (...) {
             const Error error = currentError();
@@ -179,7 +176,10 @@ private:
         }
     }
 
-    TablePtr loadListed(const Listing& listing, const std::stop_token& stop) {
+    TablePtr loadUnderLock(const std::stop_token& stop) {
+        const FileLock lock = folder_.lock(stop);
+        const Listing listing = settledListing(stop);
+        requireWhole(listing);
         State state = folder_.read();
         std::vector<DataFile> files = recall(listing, state);
         Examiner examiner(database_, stop);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <span>
+#include <unordered_map>
 
 #include "base/error.h"
 #include "source/files/storage.h"
@@ -31,12 +32,22 @@ bool isNotData(std::string_view name) {
     throw Error(Fault::InvalidData, "cannot read {}: {}", name, std::generic_category().message(cause));
 }
 
+struct FolderContent {
+    Stamp stamp;
+    std::vector<std::string> names;
+};
+
+/// By folder. Opening thousands of folders costs several times as much as seeing that they are unchanged.
+using FolderCache = std::unordered_map<std::string, FolderContent>;
+
 /// One pass over the folders. A pattern is the parts of a glob that are still to match.
 class FolderWalk {
 public:
     using Pattern = std::span<const std::string>;
 
-    explicit FolderWalk(const fs::path& root) : root_(root.native() + '/') {}
+    /// Uses the cache, and leaves in it the folders of this pass.
+    FolderWalk(const fs::path& root, FolderCache& cache)
+        : root_(root.native() + '/'), earlier_(std::exchange(cache, {})), cache_(cache) {}
 
     void visit(const std::string& name, Pattern pattern) {
         struct stat status{};
@@ -55,14 +66,14 @@ public:
                 return;
             }
             ancestors_.push_back(folder);
-            search(prefixOf(name), pattern);
+            search(prefixOf(name), stamp, pattern);
             ancestors_.pop_back();
         } else if (S_ISREG(status.st_mode) && pattern.empty()) {
             listing_.files.push_back({.name = name, .stamp = stamp});
         } else {
             return;
         }
-        listing_.lastChange = std::max(listing_.lastChange, Moment(std::chrono::nanoseconds(stamp.changed)));
+        listing_.lastChange = std::max(listing_.lastChange, stamp.changedAt());
     }
 
     Listing finish(const std::string& top) && {
@@ -99,10 +110,24 @@ private:
         return names;
     }
 
-    void search(const std::string& prefix, Pattern pattern) {
+    std::vector<std::string> cachedNamesIn(const std::string& prefix, const Stamp& stamp) {
+        const auto known = earlier_.find(prefix);
+        if (known != earlier_.end() && known->second.stamp == stamp) {
+            return cache_.insert(earlier_.extract(known)).position->second.names;
+        }
+        // A folder that changed within the coarsest clock's tick could change again under the same stamp.
+        const bool settled = stamp.changedAt() + std::chrono::seconds(3) < std::chrono::system_clock::now();
+        std::vector<std::string> names = namesIn(prefix);
+        if (settled) {
+            cache_[prefix] = {stamp, names};
+        }
+        return names;
+    }
+
+    void search(const std::string& prefix, const Stamp& stamp, Pattern pattern) {
         const bool anyDepth = !pattern.empty() && pattern.front() == "**";
         const Pattern here = anyDepth ? pattern.subspan(1) : pattern;
-        const std::vector<std::string> names = namesIn(prefix);
+        const std::vector<std::string> names = cachedNamesIn(prefix, stamp);
         listing_.folders[prefix] = std::ranges::contains(names, "_SUCCESS");
         for (const std::string& name : names) {
             const bool spelledOut = !here.empty() && name == here.front();
@@ -123,6 +148,8 @@ private:
     }
 
     std::string root_;
+    FolderCache earlier_;
+    FolderCache& cache_;
     Listing listing_;
     std::vector<std::pair<dev_t, ino_t>> ancestors_;
 };
@@ -149,7 +176,7 @@ public:
                 pattern.push_back(part);
             }
         }
-        FolderWalk walk(folder_);
+        FolderWalk walk(folder_, cache_);
         walk.visit(top, pattern);
         return std::move(walk).finish(top);
     }
@@ -166,6 +193,7 @@ private:
 
     fs::path folder_;
     std::string path_;
+    FolderCache cache_;
 };
 
 }  // namespace

@@ -12,7 +12,7 @@ namespace reckoner::source {
 namespace {
 
 /// Raise it with any change to what is stored, or to how files are read or profiled.
-constexpr uint64_t stateVersion = 1;
+constexpr uint64_t stateVersion = 2;
 
 std::string sealOf(std::string_view content) {
     return archive::bytesOf(stateVersion, hashBytes(content));
@@ -70,7 +70,7 @@ public:
     ~Lease() {
         try {
             fs::remove(path_);
-            if (const auto lock = FileLock::tryAcquire(folder_.path_ / "lock")) {
+            if (const auto lock = FileLock::tryAcquire(folder_.path_ / "load.lock")) {
                 folder_.sweep(folder_.read());
             }
         } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the next load sweeps
@@ -86,7 +86,7 @@ private:
 FileLock StateFolder::lock(const std::stop_token& stop) const {
     fs::create_directories(path_ / "staged");
     fs::create_directories(path_ / "leases");
-    return FileLock(path_ / "lock", stop);
+    return FileLock(path_ / "load.lock", stop);
 }
 
 State StateFolder::read() const {

@@ -20,7 +20,7 @@ struct State {
 
 /// One dataset's folder of derived data, which processes share:
 ///
-///     lock       held while loading or sweeping
+///     load.lock  held while loading or sweeping
 ///     state      a State, replaced atomically
 ///     markers    the folders that have had a `_SUCCESS`
 ///     staged/    Parquet files, named by key

@@ -22,6 +22,7 @@ struct Stamp {
     int64_t changed = 0;
     uint64_t identity = 0;
 
+    [[nodiscard]] Moment changedAt() const { return Moment(std::chrono::nanoseconds(changed)); }
     /// When the content was written. A modification time can be set to the future; a change time cannot.
     [[nodiscard]] Moment written() const {
         return Moment(std::chrono::nanoseconds(std::min(modified, changed)));

@@ -39,10 +39,7 @@ NodeVector repairedFields(const GroupNode& group, std::span<const Repair>& repai
             continue;
         }
         const NodeVector inner = repairedFields(static_cast<const GroupNode&>(*field), repairs);
-        fields.push_back(
-            field->converted_type() == parquet::ConvertedType::NONE
-                ? GroupNode::Make(field->name(), field->repetition(), inner, field->logical_type())
-                : GroupNode::Make(field->name(), field->repetition(), inner, field->converted_type()));
+        fields.push_back(GroupNode::Make(field->name(), field->repetition(), inner, field->converted_type()));
     }
     return fields;
 }

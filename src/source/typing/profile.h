@@ -10,7 +10,7 @@ namespace reckoner::source {
 
 /// What a file says about a value, beside its text.
 enum class Origin : uint8_t {
-    /// Nothing, as in CSV.
+    /// Nothing that can be trusted, as in CSV.
     Untyped,
     /// That it is text, in a format that has numbers too. It may still be a date.
     String,

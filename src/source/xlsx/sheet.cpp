@@ -82,18 +82,19 @@ private:
         cells_[cell_.column] = valueOfCell();
     }
 
+    /// Text is left untyped, since exports often store numbers as text.
     Cell valueOfCell() {
         const auto kept = [&](std::string text) -> std::string_view {
             return texts_.emplace_back(std::move(text));
         };
         if (cell_.type == "s") {
-            return {trim(workbook_.sharedString(cell_.value)), Origin::String};
+            return {trim(workbook_.sharedString(cell_.value))};
         }
         if (cell_.type == "b") {
             return {cell_.value == "0" || cell_.value == "false" ? "false" : "true", Origin::Boolean};
         }
         if (!cell_.type.empty() && cell_.type != "n") {
-            return {trim(kept(std::move(cell_.value))), Origin::String};
+            return {trim(kept(std::move(cell_.value)))};
         }
         if (auto text = styledText(cell_.value, workbook_.style(cell_.style), workbook_.countsFrom1904())) {
             return {kept(std::move(*text)), Origin::String};

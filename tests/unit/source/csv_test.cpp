@@ -93,8 +93,8 @@ TEST_F(Csv, ReadsGzipUnlessItIsCutShort) {
     EXPECT_EQ(read("a.csv.gz", csv), cleanTable);
     EXPECT_THAT(reading("a.csv.gz", csv.substr(0, csv.size() - 6)),
                 isInvalid("a.csv.gz: its gzip data is cut short"));
-    writeParquet("a", "SELECT 1 AS n");
-    EXPECT_EQ(read("a.parquet.gz", zipped(readFile(at("a")))), (Lines{"n integer", "1"}));
+    writeParquet("a", "SELECT unnest([[1, NULL], [], NULL]) AS l, {'m': MAP {'k': 2}} AS s");
+    EXPECT_EQ(read("a.parquet.gz", zipped(readFile(at("a")))), read({.path = "a"}));
 }
 
 TEST_F(Csv, JudgesAColumnByAllItsRows) {

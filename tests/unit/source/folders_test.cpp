@@ -32,7 +32,7 @@ TEST_F(Folders, GiveAwkwardPathsToTheEngineLiterally) {
     for (size_t i = 0; i < names.size(); ++i) {
         writeParquet("t [x]/" + names[i], std::format("SELECT {} AS n", i));
     }
-    const TablePtr table = load({.path = "t [x]"});
+    const TablePtr table = load({.path = "t [x]/../t [x]"});
     EXPECT_EQ(rowsOf(table), (Lines{"0", "1", "2", "3", "4", "5", "6"}));
     duck::Database confined({.allowedFiles = table->engineFiles()});
     EXPECT_EQ(confined.connect().rows({.sql = scanAll(*table)}).size(), names.size());

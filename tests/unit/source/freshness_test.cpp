@@ -34,6 +34,39 @@ TEST_F(Freshness, FollowsAddedAndReplacedFiles) {
     EXPECT_EQ(rowsOf(feed->load({})), (Lines{"2", "2"}));
 }
 
+TEST_F(Freshness, SeesChangesInFoldersThatHaveLongBeenQuiet) {
+    writeParquet("t/x/a", "SELECT 1 AS n");
+    writeParquet("t/y/a", "SELECT 2 AS n");
+    std::this_thread::sleep_for(std::chrono::milliseconds(3100));
+    const auto feed = open({.path = "t"});
+    feed->load({});
+    EXPECT_FALSE(feed->hasChanged());
+    writeParquet("t/x/b", "SELECT 3 AS n");
+    EXPECT_TRUE(feed->hasChanged());
+    EXPECT_EQ(rowsOf(feed->load({})), (Lines{"1", "3", "2"}));
+    Descriptor::open(at("t/y/a"), O_WRONLY).write(readFile(at("t/x/a")), "a");
+    EXPECT_TRUE(feed->hasChanged());
+}
+
+TEST_F(Freshness, WaitsForTextToStopGrowing) {
+    write("a.csv", "n\n1\n");
+    const auto feed = open({.path = "a.csv"});
+    const TablePtr whole = feed->load({});
+    {
+        const Descriptor file = Descriptor::open(at("a.csv"), O_WRONLY | O_APPEND);
+        file.write("2\n", "a.csv");
+        const std::jthread writer([&](const std::stop_token& stop) {
+            for (; !stop.stop_requested(); std::this_thread::sleep_for(std::chrono::milliseconds(5))) {
+                file.write("2\n", "a.csv");
+            }
+        });
+        EXPECT_THAT([&] { feed->load({}); }, failsWith(Fault::Unavailable, "a.csv is still being written"));
+    }
+    EXPECT_TRUE(whole->isIntact());
+    EXPECT_TRUE(feed->hasChanged());
+    EXPECT_EQ(feed->load({})->pieces()[0].rows, (fs::file_size(at("a.csv")) / 2) - 1);
+}
+
 TEST_F(Freshness, RestartsWithoutAskingTheEngine) {
     writeParquet("t/day=20250101/a", "SELECT '1.50' AS n");
     const FileSpec spec{.path = "t", .columns = {typed("n", Kind::Decimal), formatted("day", "%Y%m%d")}};

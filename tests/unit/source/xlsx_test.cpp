@@ -65,14 +65,13 @@ protected:
 
 TEST_F(Xlsx, ReadsEveryKindOfCell) {
     writeBook(
-        {headerOf({"shared", "code", "flag", "error", "result", "text result"}) +
-         rowOf({R"(<c t="s"><v>0</v></c>)", textCell("12"), R"(<c t="b"><v>1</v></c>)",
+        {headerOf({"shared", "amount", "flag", "error", "result", "text result"}) +
+         rowOf({R"(<c t="s"><v>0</v></c>)", textCell("1,50"), R"(<c t="b"><v>1</v></c>)",
                 R"(<c t="e"><f>1/0</f><v>#DIV/0!</v></c>)", "<c><f>0.1+0.2</f><v>0.30000000000000004</v></c>",
                 R"(<c t="str"><f>""</f><v></v></c>)"})});
-    EXPECT_EQ(
-        read(book),
-        (Lines{"shared string|code string|flag boolean|error string|result decimal(18,1)|text result string",
-               "张三\r_x0041_|12|true|#DIV/0!|0.3|NULL"}));
+    EXPECT_EQ(read(book), (Lines{"shared string|amount decimal(18,2)|flag boolean|error string|result "
+                                 "decimal(18,1)|text result string",
+                                 "张三\r_x0041_|1.50|true|#DIV/0!|0.3|NULL"}));
 }
 
 TEST_F(Xlsx, KeepsNumbersExact) {
