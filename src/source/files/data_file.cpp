@@ -20,7 +20,7 @@ std::string DataFile::place(uint64_t line) const {
 
 bool engineCanName(std::string_view path) {
     // DuckDB splits a glob at backslashes too.
-    return isUtf8(path) && !(path.contains('\\') && path.find_first_of(globCharacters) != std::string::npos);
+    return isUtf8(path) && (!path.contains('\\') || path.find_first_of(globCharacters) == std::string::npos);
 }
 
 std::string enginePattern(std::string_view path) {

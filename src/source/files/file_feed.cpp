@@ -43,8 +43,8 @@ class FileFeed final : public Feed {
 public:
     FileFeed(FileSpec spec, FeedContext context, std::unique_ptr<Storage> storage)
         : spec_(std::move(spec)),
-          database_(*context.database),
-          folder_(context.stateFolder),
+          context_(std::move(context)),
+          folder_(context_.stateFolder),
           storage_(std::move(storage)) {}
 
     bool hasChanged() override {
@@ -77,7 +77,7 @@ public:
     TablePtr lastWhole() override {
         if (!last_) {
             if (State state = folder_.read(); state.wholeSpec == specKey()) {
-                Examiner examiner(database_, {});
+                Examiner examiner(*context_.database, {});
                 Schema schema = unifySchemas(state.whole, spec_, examiner);
                 last_ = tableOf(std::move(state.whole), std::move(schema));
             }
@@ -89,7 +89,7 @@ private:
     /// Of everything that decides what reading a file gives. Declared types are applied afterwards.
     [[nodiscard]] std::string readingKey() const {
         return archive::bytesOf(storage_->address(), folder_.stagedPath("").native(),
-                                std::string(database_.options().timeZone.name()), spec_.format,
+                                std::string(context_.database->options().timeZone.name()), spec_.format,
                                 spec_.encoding, spec_.delimiter, spec_.headerRow, spec_.footerRows,
                                 spec_.sheet, spec_.decimalMark, spec_.nullValues);
     }
@@ -182,7 +182,7 @@ private:
         requireWhole(listing);
         State state = folder_.read();
         std::vector<DataFile> files = recall(listing, state);
-        Examiner examiner(database_, stop);
+        Examiner examiner(*context_.database, stop);
         Schema schema;
         try {
             for (size_t i = 0; i < files.size(); ++i) {
@@ -261,7 +261,7 @@ private:
     }
 
     FileSpec spec_;
-    duck::Database& database_;
+    FeedContext context_;
     StateFolder folder_;
     std::unique_ptr<Storage> storage_;
 

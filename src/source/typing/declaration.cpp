@@ -69,7 +69,7 @@ Conversion byFormat(const std::string& format, Type type, bool fromInteger) {
         }
         return std::format("{} IS NOT NULL AND NOT ({})", text, fits);
     };
-    const Conversion conversion{
+    Conversion conversion{
         .engineType = engineType,
         .value =
             [=](const std::string& text) {
@@ -143,7 +143,7 @@ Type declaredType(const ColumnSpec& declared) {
 
 std::optional<Conversion> directConversion(const StoredColumn& stored,
                                            const std::optional<ColumnSpec>& declared, const FileSpec& spec) {
-    const Conversion asStored{.engineType = stored.engineType};
+    Conversion asStored{.engineType = stored.engineType};
     if (!declared) {
         return holdsText(stored) ? std::nullopt : std::optional(asStored);
     }

@@ -76,7 +76,7 @@ std::optional<std::string> styledText(std::string_view number, const CellStyle& 
     }
     constexpr double endOfYear9999 = 2'958'466;
     const auto serial = style.date || style.time ? parseDouble(number) : std::nullopt;
-    if (!serial || !(*serial >= 0 && *serial < endOfYear9999)) {
+    if (!serial || std::isnan(*serial) || *serial < 0 || *serial >= endOfYear9999) {
         return std::nullopt;
     }
     const int64_t millis = std::llround(*serial * millisPerDay);

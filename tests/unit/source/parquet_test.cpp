@@ -18,7 +18,7 @@ struct Leaf {
 };
 
 template <typename Physical>
-Leaf leafOf(const std::string& name, std::vector<typename Physical::c_type> values,
+Leaf leafOf(const std::string& name, const std::vector<typename Physical::c_type>& values,
             const std::shared_ptr<const parquet::LogicalType>& logical = parquet::LogicalType::None(),
             int length = -1) {
     return {PrimitiveNode::Make(name, parquet::Repetition::REQUIRED, logical, Physical::type_num, length),
