@@ -3,6 +3,9 @@ reckoner_module(source
   LIBRARIES Parquet::parquet_shared PkgConfig::expat PkgConfig::libzip PkgConfig::zlib
             ${ICONV_LIBRARY})
 
+target_link_libraries(reckoner_source PRIVATE reckoner_format PkgConfig::libmariadb PkgConfig::libpq
+                                              ${CMAKE_DL_LIBS})
+
 if(TARGET test_source)
   target_link_libraries(test_source PRIVATE Parquet::parquet_shared PkgConfig::libzip PkgConfig::zlib)
 endif()

@@ -1,3 +1,5 @@
+#include "source/mysql/mysql.h"
+#include "source/postgres/postgres.h"
 #include "source/source.h"
 
 namespace reckoner::source {
@@ -7,6 +9,8 @@ std::span<const Connector> connectors() {
         // Storage
 
         // Databases
+        mysqlConnector(),
+        postgresConnector(),
     };
     return all;
 }

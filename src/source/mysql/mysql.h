@@ -1,0 +1,10 @@
+#pragma once
+
+#include "source/source.h"
+
+namespace reckoner::source {
+
+/// MySQL and MariaDB.
+Connector mysqlConnector();
+
+}  // namespace reckoner::source

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "source/source.h"
+
+namespace reckoner::source {
+
+Connector postgresConnector();
+
+}  // namespace reckoner::source
