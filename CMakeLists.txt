@@ -15,7 +15,5 @@ include(cmake/Modules.cmake)
 # A module may depend only on those before it.
 foreach(module base duck format segment plan dialect source worker catalog identity semantic accelerate query
                project server cli)
-  if(EXISTS ${CMAKE_SOURCE_DIR}/src/${module}/CMakeLists.txt)
-    add_subdirectory(src/${module})
-  endif()
+  add_subdirectory(src/${module})
 endforeach()

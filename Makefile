@@ -16,7 +16,7 @@ export RECKONER := $(CURDIR)/$(BUILD)/reckoner
 .PHONY: build setup configure demo test test-services setup-services lint format bench check-all install clean
 
 build: configure
-	@cmake --build --preset $(PRESET) --parallel $(JOBS) --target $(TARGETS)
+	@cmake --build --preset $(PRESET) --parallel $(JOBS) --target $(TARGETS) -- -k 0
 
 setup:
 	@scripts/setup.sh "$(TOOLCHAIN)"

@@ -21,6 +21,14 @@ struct Logic {
     static Logic anyOf(std::vector<Logic> any) { return {.isOr = true, .parts = std::move(any)}; }
     static Logic never() { return anyOf({}); }
 
+    /// Evaluates the tree, with `holds` for each leaf.
+    template <typename Holds>
+    [[nodiscard]] bool evaluate(const Holds& holds) const {
+        const auto part = [&](const Logic& inner) { return inner.evaluate(holds); };
+        return test ? holds(*test)
+                    : (isOr ? std::ranges::any_of(parts, part) : std::ranges::all_of(parts, part));
+    }
+
     /// The same tree with each leaf replaced by the tree that `replace` gives for it.
     template <typename Replace, typename Result = std::invoke_result_t<Replace, const Test&>>
     [[nodiscard]] Result map(const Replace& replace) const {

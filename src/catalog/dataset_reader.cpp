@@ -60,14 +60,16 @@ source::FileSpec readFileSpec(MapReader& keys) {
     constexpr auto formats =
         std::to_array<std::string_view>({"parquet", "csv", "json", "jsonl", "text", "xlsx"});
     constexpr auto decimalMarks = std::to_array<std::string_view>({".", ","});
+    const Node* path = keys.find("path");
     source::FileSpec files{
-        .path = keys.textWithSecrets("path").transform(valueOf).value_or(""),
+        .path = path == nullptr ? "" : keys.withSecrets(*path, "path"),
         .format = keys.choice("format", formats).transform([](size_t i) {
             return static_cast<source::FileFormat>(i);
         }),
         .encoding = keys.text("encoding").transform(valueOf),
         .delimiter = keys.text("delimiter").transform(valueOf),
         .headerRow = keys.number("headerRow", 0, 1000),
+        .footerRows = keys.number("footerRows", 0, 1000),
         .sheet = keys.text("sheet").transform(valueOf),
         .decimalMark = keys.choice("decimalMark", decimalMarks).transform([&](size_t i) {
             return decimalMarks.at(i)[0];
@@ -79,18 +81,37 @@ source::FileSpec readFileSpec(MapReader& keys) {
     return files;
 }
 
+void readTable(MapReader& keys, DatasetSpec& dataset) {
+    const auto table = keys.text("table");
+    const auto sql = keys.text("sql");
+    if (!table && !sql) {
+        return;
+    }
+    dataset.dataAt = table ? table->at : sql->at;
+    dataset.table = source::TableSpec{.table = table.transform(valueOf).value_or(""),
+                                      .sql = sql.transform(valueOf).value_or(""),
+                                      .columns = dataset.files.columns};
+    if ((table && sql) || !dataset.files.path.empty()) {
+        keys.note(dataset.dataAt, "a dataset has just one of `path`, `table` and `sql`");
+    } else if (!dataset.source) {
+        keys.note(dataset.dataAt, "`table` and `sql` need a database as `source`");
+    }
+}
+
 }  // namespace
 
 DatasetSpec readDataset(MapReader& keys) {
     DatasetSpec dataset{.id = keys.text("id"),
+                        .source = keys.text("source"),
                         .files = readFileSpec(keys),
-                        .pathAt = keys.requiredText("path").at,
+                        .dataAt = keys.find("path") == nullptr ? keys.at() : keys.find("path")->at,
                         .key = keys.texts("key"),
                         .time = keys.text("time"),
                         .refresh = keys.duration("refresh")};
     for (const Node& field : keys.list("fields")) {
         readField(field, dataset, keys.diagnostics());
     }
+    readTable(keys, dataset);
     return dataset;
 }
 

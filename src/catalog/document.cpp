@@ -28,6 +28,7 @@ public:
         if (source.IsScalar()) {
             node.shape = Node::Shape::Scalar;
             node.text = source.Scalar();
+            node.mayNameSecrets = true;
             if (!isUtf8(node.text)) {
                 throw YAML::Exception(mark, "this text is not UTF-8: save the file as UTF-8");
             }

@@ -14,6 +14,8 @@ struct Node {
     Shape shape = Shape::Nothing;
     Location at;
     std::string text;
+    /// Whether `${NAME}` in the text may be read from the environment: only in the project's own files.
+    bool mayNameSecrets = false;
     /// A list's items, or a map's values.
     std::vector<Node> items;
     /// A map's keys, in step with `items`.

@@ -77,23 +77,23 @@ Text MapReader::requiredText(std::string_view key) {
     return (blank ? std::nullopt : scalar(*node, key)).value_or(Text{.at = at()});
 }
 
-std::optional<Text> MapReader::textWithSecrets(std::string_view key) {
-    std::optional<Text> written = text(key);
-    for (size_t start = 0; written && (start = written->value.find("${", start)) != std::string::npos;) {
-        const size_t end = written->value.find('}', start);
+std::string MapReader::withSecrets(const Node& value, std::string_view key) const {
+    std::string text = scalar(value, key).transform(valueOf).value_or("");
+    for (size_t start = 0; value.mayNameSecrets && (start = text.find("${", start)) != std::string::npos;) {
+        const size_t end = text.find('}', start);
         if (end == std::string::npos) {
             break;
         }
-        const std::string name = written->value.substr(start + 2, end - start - 2);
+        const std::string name = text.substr(start + 2, end - start - 2);
         const char* secret = std::getenv(name.c_str());
         if (secret == nullptr) {
-            note(written->at, std::format("the environment variable {} is not set", name));
-            return std::nullopt;
+            note(value.at, std::format("the environment variable {} is not set", name));
+            break;
         }
-        written->value.replace(start, end + 1 - start, secret);
+        text.replace(start, end + 1 - start, secret);
         start += std::string_view(secret).size();
     }
-    return written;
+    return text;
 }
 
 std::span<const Node> MapReader::list(std::string_view key) {

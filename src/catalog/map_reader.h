@@ -30,11 +30,11 @@ public:
     std::optional<Text> text(std::string_view key);
     /// Empty text, once noted, when it is absent.
     Text requiredText(std::string_view key);
-    /// With each `${NAME}` replaced from the environment.
-    std::optional<Text> textWithSecrets(std::string_view key);
     /// A single value counts as a list of one.
     std::span<const Node> list(std::string_view key);
     std::vector<Text> texts(std::string_view key);
+    /// A value of this key, with each `${NAME}` replaced from the environment.
+    [[nodiscard]] std::string withSecrets(const Node& value, std::string_view key) const;
 
     /// The position among `names`, ignoring case.
     std::optional<size_t> choice(std::string_view key, std::span<const std::string_view> names);

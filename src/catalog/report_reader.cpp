@@ -61,6 +61,18 @@ OrderSpec readOrder(Text written) {
     return {.field = std::move(written), .descending = direction == "desc"};
 }
 
+std::optional<Window> windowOf(std::string_view text, const Location& at) {
+    static constexpr auto inMonths =
+        std::to_array<Unit>({{"month months", 1}, {"quarter quarters", 3}, {"year years", 12}});
+    static constexpr auto inDays = std::to_array<Unit>({{"day days", 1}, {"week weeks", 7}});
+    const int64_t months = parseQuantity(text, inMonths).value_or(0);
+    const int64_t days = parseQuantity(text, inDays).value_or(0);
+    if (months + days == 0 || months > 12'000 || days > 366'000) {
+        return std::nullopt;
+    }
+    return Window{.months = static_cast<int>(months), .days = static_cast<int>(days), .at = at};
+}
+
 }  // namespace
 
 ReportSpec readReport(MapReader& keys) {
@@ -76,7 +88,14 @@ ReportSpec readReport(MapReader& keys) {
     for (Text& written : keys.texts("orderBy")) {
         report.orderBy.push_back(readOrder(std::move(written)));
     }
-    report.accelerate = keys.flag("accelerate").value_or(true);
+    const Node* accelerate = keys.find("accelerate");
+    if (accelerate != nullptr && accelerate->shape == Node::Shape::Map) {
+        report.window = MapReader(*accelerate, "`accelerate`", keys.diagnostics())
+                            .parsed("window", "a number of days, weeks, months, quarters or years",
+                                    [&](std::string_view text) { return windowOf(text, accelerate->at); });
+    } else {
+        report.accelerate = keys.flag("accelerate").value_or(true);
+    }
     return report;
 }
 

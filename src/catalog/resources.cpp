@@ -7,7 +7,8 @@
 namespace reckoner::catalog {
 namespace {
 
-constexpr auto resourceKinds = std::to_array<std::string_view>({"dataset", "function", "report"});
+constexpr auto resourceKinds =
+    std::to_array<std::string_view>({"source", "metadata", "dataset", "function", "report"});
 
 // An empty `access` is refused, since it is likelier a policy that lost its indentation than a wish for none.
 std::optional<Text> readRowPolicy(MapReader& resource) {
@@ -22,6 +23,8 @@ std::optional<Text> readRowPolicy(MapReader& resource) {
     return rows.value.empty() ? std::nullopt : std::optional(std::move(rows));
 }
 
+}  // namespace
+
 std::optional<Resource> readResource(const Node& document, Diagnostics& problems) {
     MapReader keys(document, "a resource", problems);
     const auto kind =
@@ -32,6 +35,12 @@ std::optional<Resource> readResource(const Node& document, Diagnostics& problems
     }
     Resource resource{.name = keys.requiredText("name"), .label = keys.text("label").transform(valueOf)};
     switch (static_cast<ResourceKind>(*kind)) {
+        case ResourceKind::Source:
+            resource.spec = readSource(keys);
+            break;
+        case ResourceKind::Metadata:
+            resource.spec = readMetadata(keys);
+            break;
         case ResourceKind::Dataset:
             resource.spec = readDataset(keys);
             resource.rowPolicy = readRowPolicy(keys);
@@ -48,10 +57,38 @@ std::optional<Resource> readResource(const Node& document, Diagnostics& problems
     return resource.name.value.empty() ? std::nullopt : std::optional(std::move(resource));
 }
 
-}  // namespace
-
 std::string_view kindName(ResourceKind kind) {
     return resourceKinds.at(static_cast<size_t>(kind));
+}
+
+std::vector<ResourcePtr> resourcesOf(const Resources& resources, ResourceKind kind) {
+    std::vector<ResourcePtr> found;
+    for (auto entry = resources.lower_bound({.kind = kind});
+         entry != resources.end() && entry->first.kind == kind; ++entry) {
+        found.push_back(entry->second);
+    }
+    return found;
+}
+
+std::vector<ResourceKey> dependenciesOf(const Resource& resource) {
+    std::vector<ResourceKey> keys;
+    const auto add = [&](ResourceKind kind, const std::optional<Text>& name) {
+        if (name && !std::ranges::contains(keys, ResourceKey{.kind = kind, .name = name->value})) {
+            keys.push_back({.kind = kind, .name = name->value});
+        }
+    };
+    if (const auto* metadata = std::get_if<MetadataSpec>(&resource.spec)) {
+        add(ResourceKind::Source, metadata->source);
+        add(ResourceKind::Source, metadata->storage);
+    } else if (const auto* dataset = std::get_if<DatasetSpec>(&resource.spec)) {
+        add(ResourceKind::Source, dataset->source);
+    } else if (const auto* report = std::get_if<ReportSpec>(&resource.spec)) {
+        add(ResourceKind::Dataset, report->from.dataset);
+        for (const JoinSpec& join : report->joins) {
+            add(ResourceKind::Dataset, join.scan.dataset);
+        }
+    }
+    return keys;
 }
 
 ResourceFile readResources(const std::string& file, const std::string& content) {

@@ -6,12 +6,27 @@
 #include <optional>
 #include <variant>
 
-#include "catalog/diagnostics.h"
-#include "source/file_spec.h"
+#include "catalog/document.h"
+#include "source/source.h"
 
 // Resources as they were written: the right shape, but not yet checked for meaning.
 
 namespace reckoner::catalog {
+
+struct SourceSpec {
+    /// Null if the type is unknown.
+    const source::Connector* connector = nullptr;
+    source::Settings settings;
+};
+
+struct MetadataSpec {
+    Text source;
+    /// Unset for local files.
+    std::optional<Text> storage;
+    std::optional<std::chrono::milliseconds> refresh;
+    Text datasetsSql;
+    Text fieldsSql;
+};
 
 struct FieldSpec {
     Text name;
@@ -22,12 +37,19 @@ struct FieldSpec {
 
 struct DatasetSpec {
     std::optional<Text> id;
+    std::optional<Text> source;
     source::FileSpec files;
-    Location pathAt;
+    /// Set in place of a path.
+    std::optional<source::TableSpec> table;
+    /// Of the path or table, else of the dataset.
+    Location dataAt;
     std::vector<Text> key;
     std::optional<Text> time;
     std::vector<FieldSpec> fields;
     std::optional<std::chrono::milliseconds> refresh;
+
+    /// One that does not must add to a dataset that a `metadata` resource gives.
+    [[nodiscard]] bool namesData() const { return table || !files.path.empty(); }
 };
 
 struct FunctionSpec {
@@ -58,6 +80,13 @@ struct OrderSpec {
     bool descending = false;
 };
 
+/// How far back a snapshot reaches. One of the two is 0.
+struct Window {
+    int months = 0;
+    int days = 0;
+    Location at;
+};
+
 struct ReportSpec {
     ScanSpec from;
     std::vector<JoinSpec> joins;
@@ -67,10 +96,11 @@ struct ReportSpec {
     std::optional<std::vector<ColumnSpec>> criteriaFields;
     std::vector<OrderSpec> orderBy;
     bool accelerate = true;
+    std::optional<Window> window;
 };
 
 /// In the order of Resource::spec.
-enum class ResourceKind { Dataset, Function, Report };
+enum class ResourceKind { Source, Metadata, Dataset, Function, Report };
 
 std::string_view kindName(ResourceKind kind);
 
@@ -86,7 +116,8 @@ struct Resource {
     std::optional<std::string> label;
     /// `access.rows`
     std::optional<Text> rowPolicy;
-    std::variant<DatasetSpec, FunctionSpec, ReportSpec> spec;
+    std::variant<SourceSpec, MetadataSpec, DatasetSpec, FunctionSpec, ReportSpec> spec;
+    bool isFromMetadata = false;
     /// What is wrong with its shape. The rest is filled as far as it could be.
     Diagnostics problems;
 
@@ -95,8 +126,13 @@ struct Resource {
     }
 };
 
+/// The resources that one names directly. Functions are not among them.
+std::vector<ResourceKey> dependenciesOf(const Resource& resource);
+
 using ResourcePtr = std::shared_ptr<const Resource>;
 using Resources = std::map<ResourceKey, ResourcePtr>;
+
+std::vector<ResourcePtr> resourcesOf(const Resources& resources, ResourceKind kind);
 
 /// The resources of one YAML file.
 struct ResourceFile {
@@ -104,6 +140,9 @@ struct ResourceFile {
     /// Problems that belong to no one resource. With any, the file may hold more than `resources`.
     Diagnostics problems;
 };
+
+/// Nothing if the document has no usable kind and name. `problems` gets all that is wrong with its shape.
+std::optional<Resource> readResource(const Node& document, Diagnostics& problems);
 
 ResourceFile readResources(const std::string& file, const std::string& content);
 

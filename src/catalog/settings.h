@@ -12,6 +12,9 @@ constexpr std::string_view settingsFile = "reckoner.yaml";
 struct Limits {
     /// For the engine and builds together. Mapped snapshots are not counted: they are page cache.
     uint64_t memory = 0;
+    /// Disk for all snapshots together, and for the copies of remote files.
+    uint64_t snapshots = 200'000'000'000;
+    uint64_t mirror = 50'000'000'000;
     uint64_t cache = 64'000'000;
     uint64_t requestBytes = 1 << 20;
     std::chrono::milliseconds requestTime = std::chrono::seconds(60);

@@ -7,6 +7,8 @@
 
 namespace reckoner::catalog {
 
+SourceSpec readSource(MapReader& keys);
+MetadataSpec readMetadata(MapReader& keys);
 DatasetSpec readDataset(MapReader& keys);
 ReportSpec readReport(MapReader& keys);
 

@@ -36,6 +36,8 @@ struct ResultColumn {
     /// DuckDB's spelling, such as `SMALLINT` or `STRUCT(a DATE)`.
     std::string engineType;
     Type type;
+
+    bool operator==(const ResultColumn&) const = default;
 };
 
 using TextRow = std::vector<std::optional<std::string>>;

@@ -8,15 +8,19 @@ namespace reckoner::plan {
 
 Expr make(Expression::Node node, std::vector<Expr> arguments) {
     constexpr size_t mostNodes = 100'000;
+    constexpr size_t mostLevels = 900;
     size_t size = 1;
+    size_t depth = 1;
     for (const Expr& argument : arguments) {
         size += argument->size;
+        depth = std::max(depth, argument->depth + 1);
     }
-    if (size > mostNodes) {
+    if (size > mostNodes || depth > mostLevels) {
         throw Error(Fault::InvalidProject,
-                    "the expression has more than {} terms once its functions are expanded", mostNodes);
+                    "with its functions expanded, the expression has more than {} terms or {} levels",
+                    mostNodes, mostLevels);
     }
-    return std::make_shared<const Expression>(std::move(node), std::move(arguments), size);
+    return std::make_shared<const Expression>(std::move(node), std::move(arguments), size, depth);
 }
 
 Expr textLiteral(std::string text) {

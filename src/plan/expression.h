@@ -103,6 +103,7 @@ struct Expression {
     std::vector<Expr> arguments;
     /// Nodes in the tree, counting a shared subtree each time it occurs.
     size_t size = 1;
+    size_t depth = 1;
 
     template <typename Alternative>
     [[nodiscard]] const Alternative* as() const {
@@ -111,7 +112,7 @@ struct Expression {
     [[nodiscard]] bool is(const Node& other) const { return node == other; }
 };
 
-/// Throws Fault::InvalidProject for a tree of more than 100,000 nodes.
+/// Throws Fault::InvalidProject for a tree of more than 100,000 nodes or 900 levels.
 Expr make(Expression::Node node, std::vector<Expr> arguments = {});
 Expr textLiteral(std::string text);
 Expr castTo(std::string engineType, Expr value);

@@ -30,6 +30,12 @@ struct Join {
     std::vector<Output> policyOutputs;
 };
 
+/// A test on a physical column.
+struct ColumnBound {
+    std::string column;
+    Condition condition;
+};
+
 /// Joined, filtered and computed rows in a total order: the part of a question that is the same for every
 /// request and user. A snapshot is these rows, stored.
 struct Rows {
@@ -37,6 +43,8 @@ struct Rows {
     std::vector<Join> joins;
     /// All must hold.
     std::vector<Expr> conditions;
+    /// What the conditions imply for `from`, by which whole files can be skipped.
+    std::vector<ColumnBound> fromBounds;
     std::vector<Output> outputs;
     std::vector<SortKey> order;
 

@@ -30,6 +30,8 @@ struct Answer {
     uint64_t rows = 0;
     /// The response body, for a page or a listing.
     std::string json;
+    /// Of written rows: how many matched, on all pages.
+    uint64_t totalRows = 0;
 };
 
 using Completion = std::move_only_function<void(std::expected<Answer, Error>)>;

@@ -50,12 +50,6 @@ Dictionary::Dictionary(std::shared_ptr<const StoredFile> file, const DictionaryH
     }
 }
 
-std::shared_ptr<const Dictionary> Dictionary::open(const fs::path& path) {
-    auto file = std::make_shared<const StoredFile>(path, dictionaryMagic);
-    return std::make_shared<const Dictionary>(file,
-                                              file->items<DictionaryHeader>(file->trailer().root).front());
-}
-
 IdSet Dictionary::idsMatching(const Condition& condition) const {
     IdSet ids = std::visit([&](const auto& values) { return idsIn(values); }, condition.values);
     if (!condition.negated) {

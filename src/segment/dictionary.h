@@ -22,8 +22,11 @@ using IdSet = std::variant<NumberSet, Bitmap>;
 class Dictionary {
 public:
     Dictionary(std::shared_ptr<const StoredFile> file, const DictionaryHeader& header);
-    /// Opens a file that holds one dictionary.
-    static std::shared_ptr<const Dictionary> open(const fs::path& path);
+    /// From a file that holds one dictionary.
+    explicit Dictionary(const std::shared_ptr<const StoredFile>& file)
+        : Dictionary(file, file->items<DictionaryHeader>(file->trailer().root).front()) {}
+    explicit Dictionary(const fs::path& path)
+        : Dictionary(std::make_shared<const StoredFile>(path, dictionaryMagic)) {}
 
     [[nodiscard]] const TextList& values() const { return values_; }
     /// Ignores `matchesNull`.

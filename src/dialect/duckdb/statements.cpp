@@ -70,9 +70,11 @@ std::string orderSql(const plan::Query& query) {
 
 }  // namespace
 
-std::string rowsSql(const plan::Rows& rows, const ScanSql& scanSql) {
+duck::Statement rowsSql(const plan::Rows& rows, const plan::Filter& filter, const ScanSql& scanSql) {
     Printer printer;
-    return joinedSql(printer, rows, {}, scanSql);
+    const std::string joined = joinedSql(printer, rows, {}, scanSql);
+    return printer.finish(
+        std::format("FROM ({}) WHERE {}", joined, printer.filter(filter, rows.outputs, outputName)));
 }
 
 duck::Statement selectSql(const plan::Query& query, const ScanSql& scanSql, int64_t now) {

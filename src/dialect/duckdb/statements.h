@@ -10,8 +10,8 @@ namespace reckoner::dialect::duckdb {
 /// A `SELECT` of these physical columns (perhaps none) of a scan's dataset.
 using ScanSql = std::function<std::string(const plan::Scan&, std::span<const std::string> columns)>;
 
-/// Every output, in no order.
-std::string rowsSql(const plan::Rows& rows, const ScanSql& scanSql);
+/// Every output of the rows that pass the filter, in no order.
+duck::Statement rowsSql(const plan::Rows& rows, const plan::Filter& filter, const ScanSql& scanSql);
 
 duck::Statement selectSql(const plan::Query& query, const ScanSql& scanSql, int64_t now);
 duck::Statement countSql(const plan::Query& query, const ScanSql& scanSql, int64_t now);

@@ -156,7 +156,7 @@ private:
         for (size_t column = firstTextShape; column < shapeCount; ++column) {
             const fs::path path = folder_.path() / std::to_string(column);
             dictionaries[column].write(path, true);
-            shared[column] = Dictionary::open(path);
+            shared[column] = std::make_shared<Dictionary>(path);
         }
         std::vector<Segment> segments;
         segments.reserve(files.size());

@@ -1,0 +1,1 @@
+reckoner_module(accelerate USES base duck segment plan dialect source worker)

@@ -1,0 +1,71 @@
+#include "accelerate/snapshot.h"
+
+#include "base/cancellation.h"
+#include "segment/ordering.h"
+
+namespace reckoner::accelerate {
+namespace {
+
+std::vector<segment::Segment> segmentsOf(const Manifest& manifest, const OpenFiles& files) {
+    std::vector<std::shared_ptr<const segment::Dictionary>> shared;
+    shared.reserve(manifest.dictionaries.size());
+    for (const std::string& name : manifest.dictionaries) {
+        shared.push_back(name.empty() ? nullptr
+                                      : std::make_shared<const segment::Dictionary>(files.at(name)));
+    }
+    std::vector<segment::Segment> segments;
+    for (const Part& part : manifest.parts) {
+        for (const std::string& name : part.segments) {
+            segments.emplace_back(files.at(name), shared);
+        }
+    }
+    return segments;
+}
+
+}  // namespace
+
+Snapshot::Snapshot(const Target& target, const Manifest& manifest, OpenFiles files)
+    : version_(manifest.version),
+      reach_(target.reach),
+      parts_(manifest.parts.size()),
+      files_(std::move(files)),
+      store_(target.inputs->schema(), segmentsOf(manifest, files_)) {}
+
+bool Snapshot::covers(const plan::Query& query) const {
+    return query.joinFilters.empty() && (!reach_ || reach_->covers(query.filter));
+}
+
+uint64_t Snapshot::run(const plan::Query& query, const BatchSink& sink, const RunContext& context) const {
+    const segment::Filter filter = query.filter.map([&](const auto& test) {
+        const auto* probe = std::get_if<plan::Probe>(&test);
+        return segment::Filter::of(probe != nullptr ? probeDictionary(*probe, context)
+                                                    : std::get<ColumnTest>(test));
+    });
+    const segment::Selection selection = segment::select(store_, filter, context.stop);
+    Batch batch;
+    const auto emit = [&](std::span<const segment::RowRef> rows) {
+        throwIfStopped(context.stop);
+        store_.decode(query.columns, rows, batch);
+        sink(batch);
+    };
+    segment::visitInOrder(store_, selection, query.order, query.offset,
+                          query.offset + query.limit.value_or(selection.rows()), emit, context.stop);
+    return selection.rows();
+}
+
+ColumnTest Snapshot::probeDictionary(const plan::Probe& probe, const RunContext& context) const {
+    constexpr size_t valuesPerStatement = 100'000;
+    const std::vector<std::string_view> values = store_.textValues(probe.column);
+    duck::Connection connection = context.database.connect(context.stop);
+    TextSet passing;
+    for (const auto some : std::views::chunk(std::span(values), valuesPerStatement)) {
+        connection.query(dialect::duckdb::probeSql(probe, some, context.now), [&](const Batch& positions) {
+            for (const Int128 position : positions.columns.front().numbers) {
+                passing.values.emplace_back(some[static_cast<ptrdiff_t>(position)]);
+            }
+        });
+    }
+    return {.column = probe.column, .condition = {.values = std::move(passing)}};
+}
+
+}  // namespace reckoner::accelerate

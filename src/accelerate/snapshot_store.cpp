@@ -1,0 +1,80 @@
+#include "accelerate/snapshot_store.h"
+
+#include "accelerate/build.h"
+#include "base/text.h"
+
+namespace reckoner::accelerate {
+namespace {
+
+std::vector<fs::path> foldersIn(const fs::path& parent) {
+    std::vector<fs::path> folders;
+    std::error_code ignored;
+    for (const fs::directory_entry& entry : fs::directory_iterator(parent, ignored)) {
+        if (entry.is_directory(ignored)) {
+            folders.push_back(entry.path());
+        }
+    }
+    return folders;
+}
+
+}  // namespace
+
+fs::path SnapshotStore::folderOf(const std::string& name) const {
+    return options_.folder / fileNameFor(name);
+}
+
+uint64_t SnapshotStore::roomFor(const std::string& name) const {
+    uint64_t used = 0;
+    for (const fs::path& folder : foldersIn(options_.folder)) {
+        std::error_code gone;
+        for (const fs::directory_entry& entry :
+             folder == folderOf(name) ? fs::directory_iterator() : fs::directory_iterator(folder, gone)) {
+            const uint64_t size = entry.file_size(gone);
+            used += gone ? 0 : size;
+        }
+    }
+    return options_.diskBytes - std::min(used, options_.diskBytes);
+}
+
+SnapshotPtr SnapshotStore::open(const Target& target, const SnapshotPtr& earlier) const {
+    const fs::path folder = folderOf(target.name);
+    const auto manifest = Manifest::read(folder);
+    if (!manifest || manifest->version != target.version()) {
+        return nullptr;
+    }
+    OpenFiles files = earlier ? earlier->files() : OpenFiles(folder);
+    if (!files.open(manifest->files()).empty() || files.bytes() > roomFor(target.name)) {
+        return nullptr;
+    }
+    return std::make_shared<const Snapshot>(target, *manifest, std::move(files));
+}
+
+Built SnapshotStore::build(const Target& target, const SnapshotPtr& earlier, const ProgressSink& onProgress,
+                           const std::stop_token& stop) const {
+    const fs::path folder = folderOf(target.name);
+    fs::create_directories(options_.folder);
+    const FileLock lock(lockFileOf(folder), stop);
+    fs::create_directories(folder);
+    return runBuild({.target = target,
+                     .folder = folder,
+                     .room = roomFor(target.name),
+                     .options = options_,
+                     .onProgress = onProgress,
+                     .stop = stop},
+                    earlier ? earlier->files() : OpenFiles(folder));
+}
+
+void SnapshotStore::keepOnly(const std::set<std::string>& names) const {
+    std::set<fs::path> kept;
+    for (const std::string& name : names) {
+        kept.insert(folderOf(name));
+    }
+    for (const fs::path& folder : foldersIn(options_.folder)) {
+        if (const auto lock =
+                kept.contains(folder) ? std::nullopt : FileLock::tryAcquire(lockFileOf(folder))) {
+            fs::remove_all(folder);
+        }
+    }
+}
+
+}  // namespace reckoner::accelerate

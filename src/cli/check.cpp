@@ -1,0 +1,131 @@
+#include "accelerate/estimate.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/terminal.h"
+#include "project/project.h"
+
+namespace reckoner::cli {
+namespace {
+
+using catalog::ResourceKind;
+
+class Check {
+public:
+    Check(const std::string& folder, std::stop_token stop)
+        : stop_(std::move(stop)),
+          project_(project::Folder(folder), {.needs = {.dataset = [](const std::string&) { return true; }}}) {
+    }
+
+    void run() {
+        {
+            const ProgressBar progress("Reading the data");
+            view_ = project_.settle(stop_);
+        }
+        const project::Resolution& resolution = view_.resolution;
+        problems_ = resolution.problems;
+        if (resolution.resources.empty() && problems_.empty()) {
+            throw Error(Fault::InvalidProject,
+                        "{} has no resources in *.yaml files: `reckoner init` writes some",
+                        project_.folder().path().native());
+        }
+        forEach(ResourceKind::Source, &Check::checkSource);
+        forEach(ResourceKind::Dataset, &Check::checkDataset);
+        forEach(ResourceKind::Report, &Check::checkReport);
+        if (const uint64_t budget = project_.settings().limits.snapshots; snapshotBytes_ > budget) {
+            printNote(
+                std::format("warning: snapshots need about {}, but limits.snapshots is {}: the engine will "
+                            "serve what does not fit",
+                            byteSizeText(snapshotBytes_), byteSizeText(budget)));
+        }
+        project::failOn(problems_);
+        printResult("No errors.");
+    }
+
+private:
+    /// `check` gives a summary, or nothing if the resource's faults are known already.
+    void forEach(ResourceKind kind, std::string (Check::*check)(const catalog::Resource&)) {
+        for (const catalog::ResourcePtr& resource : resourcesOf(view_.resolution.resources, kind)) {
+            const std::string subject = std::format("{} {}", kindName(kind), resource->name.value);
+            const auto* dataset = std::get_if<catalog::DatasetSpec>(&resource->spec);
+            std::string summary;
+            catalog::attempt(
+                problems_,
+                dataset != nullptr && !dataset->key.empty() ? dataset->key.front().at : resource->name.at,
+                [&] {
+                    const ProgressBar progress("Checking " + subject);
+                    summary = (this->*check)(*resource);
+                });
+            if (!summary.empty()) {
+                printResult(std::format("{}: {}", subject, summary));
+            }
+        }
+    }
+
+    std::string checkSource(const catalog::Resource& resource) {
+        source::Source* source = nullptr;
+        project_.withSupply([&](project::Supply& supply) { source = &supply.source(resource); });
+        return source->check(stop_);
+    }
+
+    std::string checkDataset(const catalog::Resource& resource) {
+        const std::string& name = resource.name.value;
+        if (!view_.resolution.compiled->datasets.at(name) || view_.resolution.tables.at(name).failure) {
+            return "";
+        }
+        accelerate::Input input;
+        project_.withSupply(
+            [&](project::Supply& supply) { input = project::inputOf(view_.resolution, name, supply); });
+        const source::Table& table = *input.table;
+        const accelerate::Pieces all = accelerate::allPieces(table);
+        const std::string size =
+            std::format("{} in {}, {}", counted(accelerate::rowsIn(table, all), "row"),
+                        counted(all.size(), "file"), byteSizeText(accelerate::bytesOf(table, all)));
+        if (!input.key) {
+            return size;
+        }
+        const accelerate::Pieces sample = accelerate::sampleOf(table, all);
+        if (input.key->pendingSql(sample)) {
+            const auto lease = table.fetch(sample, stop_);
+            duck::Connection connection = project_.database().connect(stop_);
+            input.key->verify(connection, sample);
+        }
+        return size + (sample == all ? "; its key is unique"
+                                     : std::format("; its key is unique in a sample of {}",
+                                                   counted(sample.size(), "file")));
+    }
+
+    std::string checkReport(const catalog::Resource& resource) {
+        const std::string& name = resource.name.value;
+        const auto report = view_.resolution.compiled->reports.at(name);
+        const auto isUnread = [&](const catalog::ResourceKey& key) {
+            return view_.resolution.tables.at(key.name).failure.has_value();
+        };
+        if (!report || std::ranges::any_of(dependenciesOf(resource), isUnread)) {
+            return "";
+        }
+        const auto target = std::ranges::find(view_.targets, name, &accelerate::Target::name);
+        if (target == view_.targets.end()) {
+            return "served by the engine";
+        }
+        const accelerate::Estimate estimate =
+            accelerate::estimate(*target, project_.database(), project_.scratchFolder(), stop_);
+        snapshotBytes_ += estimate.bytes;
+        return std::format("{}{}{}, a snapshot of about {}", estimate.complete ? "" : "about ",
+                           counted(estimate.rows, "row"), target->reach ? " in its window" : "",
+                           byteSizeText(estimate.bytes));
+    }
+
+    std::stop_token stop_;
+    project::Project project_;
+    project::Project::View view_;
+    catalog::Diagnostics problems_;
+    uint64_t snapshotBytes_ = 0;
+};
+
+}  // namespace
+
+void check(const std::string& folder, const std::stop_token& stop) {
+    Check(folder, stop).run();
+}
+
+}  // namespace reckoner::cli

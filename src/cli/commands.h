@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+// The commands, apart from how their arguments are parsed. Each throws Error on failure, and
+// Fault::Cancelled when `stop` ends it early.
+
+namespace reckoner::cli {
+
+constexpr std::string_view defaultAddress = "127.0.0.1:8642";
+
+struct OutputOptions {
+    /// "table", "json" or an export format. Empty goes by the file's extension, and is else a table.
+    std::string format;
+    /// Empty for standard output.
+    std::string file;
+};
+
+struct DemoOptions {
+    std::string folder;
+    std::string address{defaultAddress};
+    uint64_t rows = 1'000'000;
+};
+
+struct ReportOptions {
+    std::string name;
+    /// A file, or "-".
+    std::string request;
+    bool all = false;
+    OutputOptions output;
+};
+
+struct TokenOptions {
+    std::string role;
+    std::string user;
+    /// KEY=VALUE
+    std::vector<std::string> attributes;
+    std::string lifetime = "30 days";
+    std::optional<std::string> revoked;
+    std::optional<std::string> revokedUser;
+};
+
+void demo(const DemoOptions& options, const std::stop_token& stop);
+void init(const std::string& folder, const std::vector<std::string>& files, const std::stop_token& stop);
+void check(const std::string& folder, const std::stop_token& stop);
+/// Once it listens, prints its address with `linkPath` after it.
+void serve(const std::string& folder, const std::string& address, const std::stop_token& stop,
+           const std::string& linkPath = "");
+void report(const std::string& folder, const ReportOptions& options, const std::stop_token& stop);
+void sql(const std::string& folder, const std::string& text, const OutputOptions& output,
+         const std::stop_token& stop);
+void accelerate(const std::string& folder, const std::stop_token& stop);
+void token(const std::string& folder, const TokenOptions& options);
+
+/// The exit status of a worker of this kind.
+int work(const std::string& kind);
+
+}  // namespace reckoner::cli

@@ -1,0 +1,99 @@
+#include <charconv>
+
+#include "base/log.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/terminal.h"
+#include "project/project.h"
+#include "query/executor.h"
+#include "server/server.h"
+
+namespace reckoner::cli {
+namespace {
+
+server::Options listeningOn(std::string_view address) {
+    const size_t colon = address.rfind(':');
+    const std::string_view port = address.substr(colon == std::string_view::npos ? 0 : colon + 1);
+    server::Options options;
+    if (colon == std::string_view::npos || colon == 0 || !isDigits(port) ||
+        std::from_chars(port.begin(), port.end(), options.port).ec != std::errc()) {
+        throw Error(Fault::InvalidRequest, "--listen takes HOST:PORT, such as {}, not {}", defaultAddress,
+                    quote(address));
+    }
+    options.host = address.substr(0, colon);
+    std::erase_if(options.host, [](char c) { return c == '[' || c == ']'; });
+    return options;
+}
+
+/// Faulty documents stop a start. Faulty data does not, or one broken file would keep every report down.
+void requireServable(project::Project& project, const project::Resolution& resolution) {
+    const auto isOurs = [](const catalog::Diagnostic& problem) {
+        return problem.fault == Fault::InvalidProject;
+    };
+    const auto isMisshapen = [&](const catalog::ResourcePtr& resource) {
+        return std::ranges::any_of(resource->problems, isOurs);
+    };
+    const bool servesAny = resolution.isPending() ||
+                           std::ranges::any_of(resolution.compiled->reports,
+                                               [](const auto& report) { return report.second != nullptr; });
+    if (!project.settingsProblems().empty() || resolution.hasUnreadableFile ||
+        std::ranges::any_of(std::views::values(resolution.resources), isMisshapen) ||
+        (!servesAny && std::ranges::any_of(resolution.problems, isOurs))) {
+        project::failOn(resolution.problems);
+    }
+}
+
+class Logging {
+public:
+    Logging() { startLogging(LogLevel::Info); }
+    Logging(const Logging&) = delete;
+    Logging& operator=(const Logging&) = delete;
+    ~Logging() { stopLogging(); }
+};
+
+}  // namespace
+
+void serve(const std::string& folder, const std::string& address, const std::stop_token& stop,
+           const std::string& linkPath) {
+    // Long enough to open what is unchanged. Requests for data that takes longer will wait for it.
+    constexpr auto startPatience = std::chrono::milliseconds(2000);
+    server::Options options = listeningOn(address);
+    const project::Folder root(folder);
+    identity::Tokens tokens(root.state());
+    std::optional<Logging> logging;
+
+    // Everything rests on the settings, so new ones start it all again.
+    while (!stop.stop_requested()) {
+        std::stop_source ending;
+        const std::stop_callback onStop(stop, [&] { ending.request_stop(); });
+        project::Project project(root, {.serves = true, .onNewSettings = [&] { ending.request_stop(); }});
+        const project::Resolution resolution = project.settle(stop, startPatience).resolution;
+        const bool isFirst = !logging;
+        if (isFirst) {
+            requireServable(project, resolution);
+            logging.emplace();
+        }
+        project.openSnapshots();
+
+        const catalog::Limits& limits = project.settings().limits;
+        options.basePath = project.settings().basePath;
+        options.requestBytes = limits.requestBytes;
+        options.connections = limits.connections;
+        options.requestTime = limits.requestTime;
+        options.exportTime = limits.exportTime;
+        query::Executor executor(project, project.database(),
+                                 {.cacheBytes = limits.cache, .mostQueued = limits.queue});
+        server::Server server(options, executor, tokens);
+        options.port = server.port();
+        project.startServing();
+        if (isFirst) {
+            printResult(std::format("http://{}:{}{}", address.substr(0, address.rfind(':')), options.port,
+                                    linkPath.empty() ? "" : options.basePath + linkPath));
+        } else {
+            logEvent(LogLevel::Info, "settings_applied");
+        }
+        server.run(ending.get_token());
+    }
+}
+
+}  // namespace reckoner::cli

@@ -1,0 +1,1 @@
+reckoner_module(project USES base duck source catalog semantic accelerate query)

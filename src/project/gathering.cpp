@@ -1,0 +1,134 @@
+#include "project/gathering.h"
+
+#include "base/text.h"
+#include "catalog/metadata_rows.h"
+
+namespace reckoner::project {
+namespace {
+
+using catalog::Resource;
+using catalog::ResourceKind;
+using catalog::ResourcePtr;
+
+Resource asRepeated(Resource first, const Resource& second) {
+    first.problems.push_back(
+        {.at = second.name.at,
+         .message = std::format("there is already a {} named {}, at {}:{}", kindName(first.key().kind),
+                                quote(first.name.value), first.name.at.file, first.name.at.line),
+         .fault = second.isFromMetadata ? Fault::InvalidData : Fault::InvalidProject});
+    return first;
+}
+
+Resource asLackingData(Resource dataset, const Resource& /*itself*/) {
+    dataset.problems.push_back(
+        {.at = std::get<catalog::DatasetSpec>(dataset.spec).dataAt,
+         .message = std::format("dataset {} needs a `path`, or a `source` and a `table`",
+                                quote(dataset.name.value))});
+    return dataset;
+}
+
+bool namesData(const ResourcePtr& dataset) {
+    return std::get<catalog::DatasetSpec>(dataset->spec).namesData();
+}
+
+}  // namespace
+
+ResourcePtr Gatherer::derive(const ResourcePtr& first, const ResourcePtr& second,
+                             Resource (*make)(Resource, const Resource&)) {
+    const auto known = derivedBefore_.find({first, second});
+    return derived_[{first, second}] = known != derivedBefore_.end()
+                                           ? known->second
+                                           : std::make_shared<const Resource>(make(*first, *second));
+}
+
+void Gatherer::addFromFiles(Gathered& gathered, const DefinitionFiles& definitions,
+                            const LastGood& lastGood) {
+    std::set<std::string> unreadable;
+    for (const catalog::ResourceFile* file : definitions.files()) {
+        for (const ResourcePtr& resource : file->resources) {
+            ResourcePtr& slot = gathered.resources[resource->key()];
+            slot = slot ? derive(slot, resource, asRepeated) : resource;
+        }
+        for (const catalog::Diagnostic& problem : file->problems) {
+            gathered.problems.push_back(problem);
+            unreadable.insert(problem.at.file);
+        }
+    }
+    gathered.hasUnreadableFile = !unreadable.empty();
+    for (const std::string& file : unreadable) {
+        for (const ResourcePtr& resource : lastGood.fromFile(file)) {
+            gathered.resources.try_emplace(resource->key(), resource);
+        }
+    }
+}
+
+void Gatherer::addFromMetadata(Gathered& gathered, const ResourcePtr& metadata,
+                               const catalog::Resources& inFiles, Supply& supply) {
+    const auto& spec = std::get<catalog::MetadataSpec>(metadata->spec);
+    Supplied<catalog::ResourceFile> rows;
+    if (!catalog::attempt(gathered.problems, spec.source.at,
+                          [&] { rows = supply.metadata(*metadata, inFiles); })) {
+        gathered.metadataFailure =
+            Error(Fault::InvalidProject, "metadata {} or its source is not valid: run `reckoner check`",
+                  quote(metadata->name.value));
+        return;
+    }
+    gathered.awaitsMetadata |= rows.isPending();
+    if (rows.failure) {
+        gathered.problems.push_back(
+            {.at = spec.datasetsSql.at, .message = rows.failure->what(), .fault = rows.failure->fault()});
+    }
+    if (!rows.value) {
+        gathered.metadataFailure = rows.failure ? rows.failure : gathered.metadataFailure;
+        return;
+    }
+    gathered.problems.append_range(rows.value->problems);
+    for (const ResourcePtr& dataset : rows.value->resources) {
+        ResourcePtr& slot = gathered.resources[dataset->key()];
+        if (!slot) {
+            slot = dataset;
+        } else if (slot->isFromMetadata) {
+            slot = derive(slot, dataset, asRepeated);
+        } else if (!namesData(slot)) {
+            slot = derive(dataset, slot, catalog::withAdditions);
+        }
+    }
+}
+
+Gathered Gatherer::gather(const DefinitionFiles& definitions, Supply& supply, LastGood& lastGood) {
+    derivedBefore_ = std::exchange(derived_, {});
+    Gathered gathered;
+    addFromFiles(gathered, definitions, lastGood);
+
+    // Datasets come from these two kinds, so they fall back to their last good versions first.
+    catalog::Resources usable = gathered.resources;
+    for (const ResourceKind kind : {ResourceKind::Source, ResourceKind::Metadata}) {
+        for (const ResourcePtr& resource : resourcesOf(gathered.resources, kind)) {
+            const bool sound =
+                resource->problems.empty() &&
+                (kind != ResourceKind::Source ||
+                 catalog::attempt(gathered.problems, resource->name.at, [&] { supply.source(*resource); }));
+            if (sound) {
+                lastGood.remember(resource);
+            } else if (const ResourcePtr earlier = lastGood.find(resource->key())) {
+                gathered.problems.append_range(resource->problems);
+                usable[resource->key()] = earlier;
+            }
+        }
+    }
+    gathered.resources = usable;
+    for (const ResourcePtr& metadata : resourcesOf(usable, ResourceKind::Metadata)) {
+        addFromMetadata(gathered, metadata, usable, supply);
+    }
+
+    for (const ResourcePtr& dataset : resourcesOf(gathered.resources, ResourceKind::Dataset)) {
+        if (!namesData(dataset) && (gathered.awaitsMetadata || gathered.metadataFailure)) {
+            gathered.resources.erase(dataset->key());
+        } else if (!namesData(dataset) && !dataset->isFromMetadata) {
+            gathered.resources[dataset->key()] = derive(dataset, dataset, asLackingData);
+        }
+    }
+    return gathered;
+}
+
+}  // namespace reckoner::project

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "project/definition_files.h"
+#include "project/last_good.h"
+#include "project/supply.h"
+
+namespace reckoner::project {
+
+/// Every resource as it is written now, in files and in metadata.
+struct Gathered {
+    catalog::Resources resources;
+    /// Faults that are no one resource's own.
+    catalog::Diagnostics problems;
+    bool hasUnreadableFile = false;
+    /// Whether metadata is still being read, or why it cannot be. Either way, datasets may be missing.
+    bool awaitsMetadata = false;
+    std::optional<Error> metadataFailure;
+};
+
+/// Gathers resources. One that has not changed stays the same object, which lets later steps skip it.
+class Gatherer {
+public:
+    Gathered gather(const DefinitionFiles& definitions, Supply& supply, LastGood& lastGood);
+
+private:
+    void addFromFiles(Gathered& gathered, const DefinitionFiles& definitions, const LastGood& lastGood);
+    void addFromMetadata(Gathered& gathered, const catalog::ResourcePtr& metadata,
+                         const catalog::Resources& inFiles, Supply& supply);
+    /// `make(first, second)`, or what it gave for the same two last time.
+    catalog::ResourcePtr derive(const catalog::ResourcePtr& first, const catalog::ResourcePtr& second,
+                                catalog::Resource (*make)(catalog::Resource, const catalog::Resource&));
+
+    using Derived = std::map<std::pair<catalog::ResourcePtr, catalog::ResourcePtr>, catalog::ResourcePtr>;
+    Derived derived_;
+    Derived derivedBefore_;
+};
+
+}  // namespace reckoner::project

@@ -1,0 +1,188 @@
+#include "project/project.h"
+
+#include "base/cancellation.h"
+#include "base/log.h"
+
+namespace reckoner::project {
+
+Project::Project(const Folder& folder, Options options)
+    : folder_(folder),
+      options_(std::move(options)),
+      settingsText_(folder.settingsText()),
+      settings_(catalog::readSettings(settingsText_, settingsProblems_)),
+      scratch_(folder.state() / "scratch"),
+      database_({.memoryBytes = settings_.limits.memory / 2,
+                 .spillFolder = scratch_.path() / "spill",
+                 .timeZone = settings_.timeZone}),
+      snapshots_({.folder = folder.state() / "snapshots",
+                  .scratchFolder = scratchFolder(),
+                  .memoryBytes = settings_.limits.memory,
+                  .diskBytes = settings_.limits.snapshots,
+                  .timeZone = settings_.timeZone,
+                  .background = options_.serves}),
+      definitions_(folder),
+      supply_(folder, database_,
+              {.mirrorBytes = settings_.limits.mirror, .startsFromMemory = options_.serves},
+              [this] { wake(); }),
+      builder_(snapshots_, [this] { wake(); }),
+      resolver_(supply_, database_, options_.needs),
+      publishing_(supply_, builder_, settings_.timeZone) {
+    reconcile();
+    watcher_ = std::jthread([this](const std::stop_token& stop) { watch(stop); });
+}
+
+void Project::wake() {
+    const std::scoped_lock lock(shared_);
+    isWoken_ = true;
+    woken_.notify_one();
+}
+
+void Project::watch(const std::stop_token& stop) {
+    constexpr auto tick = std::chrono::milliseconds(400);
+    while (true) {
+        std::unique_lock lock(shared_);
+        woken_.wait_for(lock, stop, tick, [&] { return isWoken_; });
+        if (stop.stop_requested()) {
+            return;
+        }
+        isWoken_ = false;
+        lock.unlock();
+        try {
+            reconcile();
+        } catch (...) {
+            const std::scoped_lock reconciling(reconciling_);
+            logProblems({{.at = {.file = folder_.path()}, .message = currentError().what()}});
+            if (listener_) {
+                listener_();
+            }
+            std::this_thread::sleep_for(tick);
+        }
+    }
+}
+
+void Project::reconcile() {
+    const std::scoped_lock reconciling(reconciling_);
+    const int64_t today = settings_.timeZone.today();
+    const uint64_t edits = definitions_.refresh();
+    resolution_ = resolver_.resolve(definitions_);
+
+    const std::string settingsText = definitions_.settingsText();
+    catalog::readSettings(settingsText, resolution_.problems);
+    const bool isSound =
+        !std::ranges::contains(resolution_.problems, Fault::InvalidProject, &catalog::Diagnostic::fault);
+    auto publication =
+        publishing_.publish(resolution_, definitions_.generation(), options_.serves && isSound);
+    supply_.dropUnused();
+    logProblems(resolution_.problems);
+
+    std::set<std::string> datasetsToCheck;
+    {
+        const std::scoped_lock lock(shared_);
+        publication_.swap(publication);
+        publishedEdits_ = edits;
+        publishedDay_ = today;
+        problemCount_ = logged_.size();
+        datasetsToCheck.swap(datasetsToCheck_);
+    }
+    for (const std::string& dataset : datasetsToCheck) {
+        supply_.checkNow(dataset);
+    }
+    if (listener_) {
+        listener_();
+    }
+    if (options_.onNewSettings && settingsText != settingsText_ && isSound) {
+        options_.onNewSettings();
+    }
+    reconciled_.notify_all();
+}
+
+void Project::logProblems(const catalog::Diagnostics& problems) {
+    std::set<catalog::Diagnostic> present(problems.begin(), problems.end());
+    for (const catalog::Diagnostic& problem : present) {
+        if (!logged_.contains(problem)) {
+            logEvent(problem.fault == Fault::Unavailable ? LogLevel::Warning : LogLevel::Error,
+                     "project_problem", {{"code", errorCode(problem.fault)}, {"message", problem.text()}});
+        }
+    }
+    if (present.empty() && !logged_.empty()) {
+        logEvent(LogLevel::Info, "project_mended");
+    }
+    logged_ = std::move(present);
+}
+
+Project::View Project::settle(const std::stop_token& stop,
+                              std::optional<std::chrono::milliseconds> patience) {
+    std::unique_lock lock(reconciling_);
+    const auto isSettled = [&] { return !resolution_.isPending(); };
+    patience ? reconciled_.wait_for(lock, stop, *patience, isSettled)
+             : reconciled_.wait(lock, stop, isSettled);
+    throwIfStopped(stop);
+    return {.resolution = resolution_, .targets = publishing_.targets()};
+}
+
+void Project::withSupply(const std::function<void(Supply&)>& step) {
+    const std::scoped_lock lock(reconciling_);
+    step(supply_);
+}
+
+void Project::openSnapshots() {
+    builder_.openExisting();
+    reconcile();
+}
+
+void Project::startServing() {
+    builder_.start();
+    const std::scoped_lock lock(reconciling_);
+    logged_.clear();
+    logProblems(resolution_.problems);
+}
+
+std::shared_ptr<const query::Publication> Project::latest() {
+    const uint64_t edits = definitions_.edits();
+    const int64_t today = settings_.timeZone.today();
+    const std::scoped_lock lock(shared_);
+    if (edits <= publishedEdits_ && today == publishedDay_) {
+        return publication_;
+    }
+    isWoken_ = true;
+    woken_.notify_one();
+    return nullptr;
+}
+
+void Project::recheck(const semantic::Report& report) {
+    const std::scoped_lock lock(shared_);
+    datasetsToCheck_.insert(report.rows->from.dataset);
+    for (const plan::Join& join : report.rows->joins) {
+        datasetsToCheck_.insert(join.scan.dataset);
+    }
+}
+
+void Project::listen(std::function<void()> listener) {
+    const std::scoped_lock lock(reconciling_);
+    listener_ = std::move(listener);
+}
+
+std::vector<query::Measurement> Project::measurements() const {
+    const auto number = [](auto count) { return static_cast<double>(count); };
+    const accelerate::Builder::Counts builds = builder_.counts();
+    const std::scoped_lock lock(shared_);
+    std::vector<query::Measurement> all = {
+        {.name = "project_problems",
+         .help = "Faults in the project or its data.",
+         .value = number(problemCount_)},
+        {.name = "snapshot_builds_total",
+         .help = "Snapshots built or refreshed.",
+         .value = number(builds.built)},
+        {.name = "snapshot_failures_total", .help = "Builds that failed.", .value = number(builds.failed)},
+    };
+    for (const auto& [name, published] : publication_->reports) {
+        const bool built = published.current && published.current->snapshot;
+        all.push_back({.name = "snapshot_bytes",
+                       .help = "Size of a report's snapshot, or 0 while none is up to date.",
+                       .labels = {{"report", name}},
+                       .value = built ? number(published.current->snapshot->files().bytes()) : 0});
+    }
+    return all;
+}
+
+}  // namespace reckoner::project

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "project/publishing.h"
+
+namespace reckoner::project {
+
+struct Options {
+    Needs needs;
+    /// A server builds at low priority, and starts from what it knew when it last ran.
+    bool serves = false;
+    /// Called, on another thread, while the settings' file differs from those in use and the project is
+    /// sound.
+    std::function<void()> onNewSettings;
+};
+
+/// A running project: follows its files and data on a thread of its own, and publishes what can be served.
+class Project final : public query::Publisher {
+public:
+    /// What a command needs of a project at one moment.
+    struct View {
+        Resolution resolution;
+        std::vector<accelerate::Target> targets;
+    };
+
+    /// With faults in the settings, it runs on the defaults and reports them among its problems.
+    Project(const Folder& folder, Options options);
+
+    [[nodiscard]] const Folder& folder() const { return folder_; }
+    [[nodiscard]] const catalog::Settings& settings() const { return settings_; }
+    [[nodiscard]] const catalog::Diagnostics& settingsProblems() const { return settingsProblems_; }
+    [[nodiscard]] duck::Database& database() { return database_; }
+    [[nodiscard]] const accelerate::SnapshotStore& snapshots() const { return snapshots_; }
+    [[nodiscard]] fs::path scratchFolder() const { return scratch_.path().parent_path(); }
+
+    /// Waits until all the needed data has been read or has failed, or for `patience` at most.
+    View settle(const std::stop_token& stop,
+                std::optional<std::chrono::milliseconds> patience = std::nullopt);
+    /// Runs a step that needs the project's sources, which are not thread-safe.
+    void withSupply(const std::function<void(Supply&)>& step);
+    /// Publishes the snapshots that are on disk before it returns.
+    void openSnapshots();
+    /// Starts building in the background, and logs the problems that stand.
+    void startServing();
+
+    std::shared_ptr<const query::Publication> latest() override;
+    void recheck(const semantic::Report& report) override;
+    void listen(std::function<void()> listener) override;
+    [[nodiscard]] std::vector<query::Measurement> measurements() const override;
+
+private:
+    void wake();
+    void watch(const std::stop_token& stop);
+    void reconcile();
+    void logProblems(const catalog::Diagnostics& problems);
+
+    Folder folder_;
+    Options options_;
+    std::string settingsText_;
+    catalog::Diagnostics settingsProblems_;
+    catalog::Settings settings_;
+    ScratchFolder scratch_;
+    duck::Database database_;
+    accelerate::SnapshotStore snapshots_;
+
+    /// Guards what requests and other threads touch, and is never held for long.
+    mutable std::mutex shared_;
+    std::condition_variable_any woken_;
+    bool isWoken_ = false;
+    std::set<std::string> datasetsToCheck_;
+    size_t problemCount_ = 0;
+
+    /// Guards the rest, and is held for a whole reconciliation.
+    std::mutex reconciling_;
+    std::condition_variable_any reconciled_;
+    DefinitionFiles definitions_;
+    Supply supply_;
+    accelerate::Builder builder_;
+    Resolver resolver_;
+    Publishing publishing_;
+    Resolution resolution_;
+    std::set<catalog::Diagnostic> logged_;
+    std::function<void()> listener_;
+
+    // Guarded by `shared_`, and after the sources that their tables use.
+    std::shared_ptr<const query::Publication> publication_;
+    uint64_t publishedEdits_ = 0;
+    int64_t publishedDay_ = 0;
+
+    std::jthread watcher_;
+};
+
+}  // namespace reckoner::project

@@ -1,0 +1,168 @@
+#include "project/resolution.h"
+
+#include "base/text.h"
+
+namespace reckoner::project {
+namespace {
+
+using catalog::ResourceKey;
+using catalog::ResourceKind;
+using catalog::ResourcePtr;
+
+/// Whether a report names a dataset that metadata may yet give.
+bool lacksDataset(const Resolution& resolution, const catalog::Resource& resource) {
+    return (resolution.awaitsMetadata || resolution.metadataFailure) &&
+           std::ranges::any_of(dependenciesOf(resource),
+                               [&](const ResourceKey& key) { return !resolution.resources.contains(key); });
+}
+
+std::set<ResourceKey> failingIn(const Resolution& resolution) {
+    std::set<ResourceKey> failing;
+    for (const auto& [key, faults] : resolution.faults) {
+        const auto isLasting = [](const catalog::Diagnostic& fault) {
+            return fault.fault != Fault::Unavailable;
+        };
+        if (resolution.resources.contains(key) && std::ranges::any_of(faults, isLasting)) {
+            failing.insert(key);
+        }
+    }
+    return failing;
+}
+
+Error errorOf(const catalog::Diagnostic& fault) {
+    return {fault.fault, "{}", fault.text()};
+}
+
+}  // namespace
+
+bool Resolution::isPending() const {
+    return awaitsMetadata ||
+           std::ranges::any_of(std::views::values(tables), &Supplied<source::Table>::isPending);
+}
+
+std::optional<Error> Resolution::failureOf(const ResourceKey& key) const {
+    const catalog::Resource& resource = *resources.at(key);
+    if (lacksDataset(*this, resource)) {
+        return awaitsMetadata ? std::nullopt : metadataFailure;
+    }
+    const auto table = key.kind == ResourceKind::Dataset ? tables.find(key.name) : tables.end();
+    for (const catalog::Diagnostic& fault : faults.at(key)) {
+        if (fault.fault != Fault::Unavailable || table == tables.end() || !table->second.value) {
+            return errorOf(fault);
+        }
+    }
+    bool waiting = table != tables.end() && table->second.isPending();
+    for (const ResourceKey& needed : dependenciesOf(resource)) {
+        if (auto failure = resources.contains(needed) ? failureOf(needed) : std::nullopt) {
+            return failure;
+        }
+        waiting |= needed.kind == ResourceKind::Dataset && tables.contains(needed.name) &&
+                   tables.at(needed.name).isPending();
+    }
+    const bool works = key.kind == ResourceKind::Report    ? compiled->reports.at(key.name) != nullptr
+                       : key.kind == ResourceKind::Dataset ? compiled->datasets.at(key.name).has_value()
+                                                           : true;
+    if (works || waiting) {
+        return std::nullopt;
+    }
+    return problems.empty() ? Error(Fault::InvalidProject, "the project has errors: run `reckoner check`")
+                            : errorOf(problems.front());
+}
+
+void Resolver::follow(Resolution& resolution) {
+    std::set<std::string> needed;
+    for (const ResourcePtr& report : resourcesOf(resolution.resources, ResourceKind::Report)) {
+        for (const ResourceKey& dataset : dependenciesOf(*report)) {
+            needed.insert(dataset.name);
+        }
+    }
+    resolution.tables.clear();
+    std::map<ResourceKey, catalog::Diagnostics> dataFaults;
+    for (const ResourcePtr& dataset : resourcesOf(resolution.resources, ResourceKind::Dataset)) {
+        const std::string& name = dataset->name.value;
+        const auto& spec = std::get<catalog::DatasetSpec>(dataset->spec);
+        if (!needed.contains(name) && !needs_.dataset(name)) {
+            continue;
+        }
+        catalog::Diagnostics& faults = dataFaults[dataset->key()];
+        catalog::attempt(faults, spec.source ? spec.source->at : spec.dataAt, [&] {
+            const auto& table =
+                resolution.tables.emplace(name, supply_.table(*dataset, resolution.resources)).first->second;
+            if (table.failure) {
+                faults.push_back(
+                    {.at = spec.dataAt,
+                     .message = std::format("dataset {}: {}", quote(name), table.failure->what()),
+                     .fault = table.failure->fault()});
+            }
+        });
+    }
+    resolution.compiled = compile(resolution);
+    resolution.faults = resolution.compiled->problems;
+    for (const auto& [key, faults] : dataFaults) {
+        resolution.faults[key].append_range(faults);
+    }
+    for (const ResourcePtr& report : resourcesOf(resolution.resources, ResourceKind::Report)) {
+        if (lacksDataset(resolution, *report)) {
+            resolution.faults[report->key()] = report->problems;
+        }
+    }
+}
+
+std::shared_ptr<const semantic::Compilation> Resolver::compile(const Resolution& resolution) {
+    semantic::Schemas schemas;
+    for (const auto& [name, table] : resolution.tables) {
+        if (table.value) {
+            schemas[name] = table.value->columns();
+        }
+    }
+    const int64_t today = database_.options().timeZone.today();
+    for (Compiled& earlier : compilations_) {
+        if (earlier.today == today && earlier.resources == resolution.resources &&
+            earlier.schemas == schemas) {
+            earlier.used = true;
+            return earlier.compilation;
+        }
+    }
+    auto compilation = std::make_shared<const semantic::Compilation>(
+        semantic::compile(resolution.resources, schemas, database_, today));
+    return compilations_.emplace_back(resolution.resources, std::move(schemas), today, std::move(compilation))
+        .compilation;
+}
+
+void Resolver::rememberWhatWorks(const Resolution& resolution) {
+    const std::set<ResourceKey> failing = failingIn(resolution);
+    for (const auto& [key, resource] : resolution.resources) {
+        const bool works =
+            key.kind == ResourceKind::Function ||
+            (key.kind == ResourceKind::Dataset && resolution.compiled->datasets.at(key.name)) ||
+            (key.kind == ResourceKind::Report && resolution.compiled->reports.at(key.name));
+        if (works && !failing.contains(key)) {
+            lastGood_.remember(resource);
+        }
+    }
+}
+
+Resolution Resolver::resolve(const DefinitionFiles& definitions) {
+    Gathered written = gatherer_.gather(definitions, supply_, lastGood_);
+    std::erase_if(written.resources, [&](const auto& entry) {
+        return entry.first.kind == ResourceKind::Report && !needs_.report(entry.first.name);
+    });
+    Resolution resolution{.resources = written.resources,
+                          .problems = written.problems,
+                          .hasUnreadableFile = written.hasUnreadableFile,
+                          .awaitsMetadata = written.awaitsMetadata,
+                          .metadataFailure = written.metadataFailure};
+    follow(resolution);
+    resolution.problems.append_range(resolution.faults | std::views::values | std::views::join);
+
+    for (std::set<ResourceKey> failedAsWritten; lastGood_.retreat(resolution.resources, failingIn(resolution),
+                                                                  written.resources, failedAsWritten);) {
+        follow(resolution);
+    }
+    rememberWhatWorks(resolution);
+    lastGood_.forgetAllBut(written.resources);
+    std::erase_if(compilations_, [](Compiled& compiled) { return !std::exchange(compiled.used, false); });
+    return resolution;
+}
+
+}  // namespace reckoner::project

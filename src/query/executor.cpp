@@ -1,0 +1,203 @@
+#include "query/executor.h"
+
+#include "base/cancellation.h"
+#include "base/log.h"
+#include "base/parallel.h"
+#include "base/text.h"
+#include "query/engine.h"
+
+namespace reckoner::query {
+
+using Clock = std::chrono::steady_clock;
+
+struct Executor::Job {
+    Call call;
+    Completion done;
+    bool isListing = false;
+    semantic::Extent extent = semantic::Extent::OnePage;
+    /// Unset for a page in JSON.
+    WriterFactory makeWriter;
+
+    Clock::time_point started = Clock::now();
+    int64_t now = std::chrono::system_clock::now().time_since_epoch() / std::chrono::microseconds(1);
+    std::optional<Route> route;
+    /// Whether a row policy binds the user. Until the report is known, it may.
+    bool restricted = true;
+    std::optional<Clock::time_point> foundChangedAt;
+
+    [[nodiscard]] accelerate::RunContext context(duck::Database& database) const {
+        return {.database = database, .now = now, .stop = call.stop};
+    }
+};
+
+Executor::Executor(Publisher& publisher, duck::Database& database, const ExecutorOptions& options)
+    : publisher_(publisher),
+      database_(database),
+      cache_(options.cacheBytes),
+      exports_(std::max(4U, coreCount()), options.mostQueued),
+      engine_(std::max(4U, coreCount() / 2), options.mostQueued),
+      remote_(8, options.mostQueued),
+      quick_(std::max(2U, coreCount()), options.mostQueued) {
+    publisher_.listen([this] { wakeParked(); });
+}
+
+Executor::~Executor() {
+    publisher_.listen(nullptr);
+}
+
+void Executor::page(Call call, Completion done) {
+    admit({.call = std::move(call), .done = std::move(done)});
+}
+
+void Executor::exportRows(Call call, format::Format format, format::ByteSink sink, Completion done) {
+    const auto makeWriter = [this, format, sink = std::move(sink)](std::vector<format::Column> columns) {
+        return format::makeWriter(format, std::move(columns), database_.options().timeZone, sink);
+    };
+    writeRows(std::move(call), semantic::Extent::AllRows, makeWriter, std::move(done));
+}
+
+void Executor::writeRows(Call call, semantic::Extent extent, WriterFactory makeWriter, Completion done) {
+    admit({.call = std::move(call),
+           .done = std::move(done),
+           .extent = extent,
+           .makeWriter = std::move(makeWriter)});
+}
+
+void Executor::listReports(Call call, Completion done) {
+    admit({.call = std::move(call), .done = std::move(done), .isListing = true});
+}
+
+void Executor::admit(Job job) {
+    ++running_;
+    job.restricted = job.call.principal->role != identity::Role::Admin;
+    submit(quick_, std::make_shared<Job>(std::move(job)), &Executor::route);
+}
+
+void Executor::submit(Lane& lane, const JobPtr& job, Step step) {
+    const bool queued = lane.submit([this, job, step] {
+        try {
+            throwIfStopped(job->call.stop);
+            (this->*step)(job);
+        } catch (const DataChanged&) {
+            awaitNewData(job);
+        } catch (...) {
+            complete(*job, std::unexpected(currentError()));
+        }
+    });
+    if (!queued) {
+        complete(*job, std::unexpected(
+                           Error(Fault::Overloaded,
+                                 "more requests are waiting than limits.queue allows: try again shortly")));
+    }
+}
+
+void Executor::route(const JobPtr& job) {
+    const uint64_t seen = publications_;
+    const auto publication = publisher_.latest();
+    if (publication && job->isListing) {
+        return complete(*job, listingOf(*publication));
+    }
+    job->route =
+        publication ? findRoute(*publication, job->call, job->extent, job->context(database_)) : std::nullopt;
+    if (!job->route) {
+        return park(job, seen);
+    }
+    const Route& found = *job->route;
+    job->restricted =
+        job->call.principal->role != identity::Role::Admin && found.served.report->isProtected();
+    if (const auto cached =
+            job->makeWriter || found.cacheKey.empty() ? nullptr : cache_.find(found.cacheKey)) {
+        return complete(*job, pageAnswer(*cached, found.served, "cache", Clock::now() - job->started));
+    }
+    if (!found.bySnapshot && found.served.inputs->isRemote()) {
+        submit(remote_, job, &Executor::answer);
+    } else if (job->makeWriter) {
+        submit(exports_, job, &Executor::answer);
+    } else if (!found.bySnapshot) {
+        submit(engine_, job, &Executor::answer);
+    } else {
+        answer(job);
+    }
+}
+
+void Executor::answer(const JobPtr& job) {
+    Route& found = *job->route;
+    if (job->makeWriter) {
+        return complete(*job, streamRows(found, job->makeWriter, job->context(database_)));
+    }
+    CachedPage page = readPage(found, job->context(database_));
+    if (!found.cacheKey.empty()) {
+        cache_.add(std::move(found.cacheKey), page);
+    }
+    complete(*job, pageAnswer(std::move(page), found.served, found.servedBy(), Clock::now() - job->started));
+}
+
+void Executor::awaitNewData(const JobPtr& job) {
+    constexpr auto patience = std::chrono::milliseconds(1500);
+    job->foundChangedAt = job->foundChangedAt.value_or(Clock::now());
+    if (Clock::now() - *job->foundChangedAt > patience) {
+        return complete(*job, std::unexpected(Error(Fault::Unavailable,
+                                                    "the files of report {} are being replaced, and the "
+                                                    "change is not yet whole: try again shortly",
+                                                    quote(job->call.report))));
+    }
+    const uint64_t seen = publications_;
+    publisher_.recheck(*job->route->served.report);
+    park(job, seen);
+}
+
+void Executor::park(const JobPtr& job, uint64_t seen) {
+    {
+        const std::scoped_lock lock(parking_);
+        if (publications_ == seen) {
+            parked_.push_back(job);
+            return;
+        }
+    }
+    submit(quick_, job, &Executor::route);
+}
+
+void Executor::wakeParked() {
+    std::vector<JobPtr> woken;
+    {
+        const std::scoped_lock lock(parking_);
+        ++publications_;
+        woken.swap(parked_);
+    }
+    for (const JobPtr& job : woken) {
+        submit(quick_, job, &Executor::route);
+    }
+}
+
+void Executor::complete(Job& job, std::expected<Answer, Error> outcome) {
+    // The cause may quote a value from a row that this user is not allowed to see.
+    if (!outcome && outcome.error().fault() == Fault::InvalidData && job.restricted) {
+        logEvent(LogLevel::Error, "report_failed",
+                 {{"report", job.call.report}, {"cause", outcome.error().what()}});
+        outcome = std::unexpected(
+            Error(Fault::InvalidData, "there is a fault in the data of report {}; an admin can see its cause",
+                  quote(job.call.report)));
+    }
+    --running_;
+    std::exchange(job.done, nullptr)(std::move(outcome));
+}
+
+std::vector<Measurement> Executor::measurements() const {
+    std::vector<Measurement> all = publisher_.measurements();
+    all.push_back({.name = "requests_running",
+                   .help = "Questions being answered or waiting.",
+                   .value = static_cast<double>(running_)});
+    all.push_back({.name = "cache_bytes",
+                   .help = "Memory held by the result cache.",
+                   .value = static_cast<double>(cache_.bytes())});
+    for (const auto& [name, lane] :
+         {std::pair{"quick", &quick_}, {"engine", &engine_}, {"remote", &remote_}, {"export", &exports_}}) {
+        all.push_back({.name = "requests_queued",
+                       .help = "Questions waiting for a thread.",
+                       .labels = {{"lane", name}},
+                       .value = static_cast<double>(lane->queued())});
+    }
+    return all;
+}
+
+}  // namespace reckoner::query

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "accelerate/snapshot.h"
+#include "query/service.h"
+#include "semantic/report.h"
+
+namespace reckoner::query {
+
+/// A report on one version of its data.
+struct ServedReport {
+    std::shared_ptr<const semantic::Report> report;
+    std::shared_ptr<const accelerate::Inputs> inputs;
+    /// Null until it is built.
+    accelerate::SnapshotPtr snapshot;
+    std::string dataVersion;
+    std::string dataAsOf;
+    /// Differs whenever the report or its data does.
+    uint64_t serial = 0;
+};
+
+/// With nothing set, its data is still being read, and requests wait.
+struct PublishedReport {
+    std::optional<ServedReport> current;
+    /// The version before a refresh, which is served until the snapshot of `current` is built.
+    std::optional<ServedReport> previous;
+    std::optional<Error> failure;
+};
+
+/// Everything that requests can see at one moment. Immutable.
+struct Publication {
+    std::map<std::string, PublishedReport, std::less<>> reports;
+};
+
+/// Where publications come from. Thread-safe, and no method blocks.
+class Publisher {
+public:
+    virtual ~Publisher() = default;
+
+    /// Null while an edit is being taken in, since it may change who sees what.
+    virtual std::shared_ptr<const Publication> latest() = 0;
+    /// Has a report's data looked at again now, because it was found changed.
+    virtual void recheck(const semantic::Report& report) = 0;
+    /// The one listener is called after each publication, and there are at least two a second. Once this
+    /// returns, the one before is not running.
+    virtual void listen(std::function<void()> listener) = 0;
+    [[nodiscard]] virtual std::vector<Measurement> measurements() const = 0;
+};
+
+}  // namespace reckoner::query

@@ -1,0 +1,1 @@
+reckoner_module(semantic USES base duck plan dialect catalog identity)

@@ -1,0 +1,52 @@
+#include "semantic/compilation.h"
+
+namespace reckoner::semantic {
+namespace {
+
+std::optional<Dataset> compileDataset(const catalog::Resource& resource,
+                                      std::span<const duck::ResultColumn> columns, Binder& binder,
+                                      catalog::Diagnostics& problems) {
+    const size_t known = problems.size();
+    Dataset dataset = describeDataset(resource, columns, problems);
+    if (problems.size() > known) {
+        return std::nullopt;
+    }
+    const auto checkPolicy = [&] { bindDatasetPolicy(binder, dataset, dataset.name); };
+    const bool policyIsSound =
+        !dataset.rowPolicy || catalog::attempt(problems, dataset.rowPolicy->at, checkPolicy);
+    return policyIsSound ? std::optional(std::move(dataset)) : std::nullopt;
+}
+
+}  // namespace
+
+Compilation compile(const catalog::Resources& resources, const Schemas& schemas, duck::Database& database,
+                    int64_t today) {
+    using catalog::ResourceKind;
+    Compilation compiled;
+    for (const auto& [key, resource] : resources) {
+        compiled.problems[key] = resource->problems;
+    }
+    duck::Connection connection = database.connect();
+    Binder binder(connection);
+    compiled.functions = binder.define(resourcesOf(resources, ResourceKind::Function), compiled.problems);
+
+    for (const catalog::ResourcePtr& resource : resourcesOf(resources, ResourceKind::Dataset)) {
+        const auto schema = schemas.find(resource->name.value);
+        compiled.datasets[resource->name.value] =
+            schema == schemas.end()
+                ? std::nullopt
+                : compileDataset(*resource, schema->second, binder, compiled.problems[resource->key()]);
+    }
+    for (const catalog::ResourcePtr& resource : resourcesOf(resources, ResourceKind::Report)) {
+        const auto report =
+            compileReport(*resource, compiled.datasets, binder, today, compiled.problems[resource->key()]);
+        // A misspelt key may have been `access`, so nothing that rests on one is served.
+        const auto isSound = [&](const catalog::ResourceKey& key) { return compiled.problems[key].empty(); };
+        const bool sound =
+            isSound(resource->key()) && std::ranges::all_of(catalog::dependenciesOf(*resource), isSound);
+        compiled.reports[resource->name.value] = sound ? report : nullptr;
+    }
+    return compiled;
+}
+
+}  // namespace reckoner::semantic

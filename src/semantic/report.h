@@ -1,0 +1,56 @@
+#pragma once
+
+#include "catalog/resources.h"
+#include "semantic/guard.h"
+
+namespace reckoner::semantic {
+
+/// A column or criteria field, as the API names it.
+struct ReportField {
+    std::string id;
+    /// Unset for a computed column, as is `dataSetId`.
+    std::optional<std::string> codeName;
+    std::string fieldName;
+    std::string displayName;
+    std::optional<std::string> dataSetId;
+    size_t output = 0;
+};
+
+/// The part of a report that its snapshot holds.
+struct ReportWindow {
+    catalog::Window span;
+    /// The output that is the `from` dataset's time.
+    size_t output = 0;
+};
+
+/// A compiled report. Immutable, and shared by requests.
+struct Report {
+    std::string name;
+    std::string label;
+    std::shared_ptr<const plan::Rows> rows;
+    std::vector<ReportField> columns;
+    std::vector<ReportField> criteriaFields;
+    /// The same two, as the API's JSON.
+    std::string headersJson;
+    std::string criteriaFieldsJson;
+
+    /// The parts of `where` that read the clock. They bind everyone.
+    Guard clockGuard;
+    /// The report's policy, and those of datasets that are not left-joined. It does not bind admins.
+    Guard policy;
+    /// The policies of left-joined datasets, by the index of the join.
+    std::map<size_t, Guard> joinPolicies;
+
+    bool accelerate = true;
+    std::optional<ReportWindow> window;
+    /// Whether its answers can change with the date, or from moment to moment, while the data stands.
+    bool readsDate = false;
+    bool readsTime = false;
+
+    [[nodiscard]] const Type& typeOf(const ReportField& field) const {
+        return rows->outputs[field.output].type;
+    }
+    [[nodiscard]] bool isProtected() const { return !policy.tests.parts.empty() || !joinPolicies.empty(); }
+};
+
+}  // namespace reckoner::semantic

@@ -1,0 +1,1 @@
+reckoner_module(worker USES base)

@@ -1,0 +1,163 @@
+#include "worker/process.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <fstream>
+#include <mutex>
+
+#include "base/cancellation.h"
+#include "base/files.h"
+#include "base/text.h"
+
+namespace reckoner::worker {
+namespace {
+
+/// A running worker, killed if it is destroyed first.
+class Child {
+public:
+    Child(std::string_view kind, const Descriptor& input, const Descriptor& output) {
+        posix_spawn_file_actions_t actions;
+        posix_spawn_file_actions_init(&actions);
+        posix_spawn_file_actions_adddup2(&actions, input.get(), STDIN_FILENO);
+        posix_spawn_file_actions_adddup2(&actions, output.get(), STDOUT_FILENO);
+        std::array<std::string, 3> words = {"reckoner", std::string(command), std::string(kind)};
+        const std::array<char*, 4> arguments = {words[0].data(), words[1].data(), words[2].data(), nullptr};
+        errno = posix_spawn(&id_, "/proc/self/exe", &actions, nullptr, arguments.data(), environ);
+        posix_spawn_file_actions_destroy(&actions);
+        if (errno != 0) {
+            throwSystemError("start", "a worker process");
+        }
+    }
+    Child(const Child&) = delete;
+    Child& operator=(const Child&) = delete;
+
+    ~Child() {
+        if (id_ != 0) {
+            ::kill(id_, SIGKILL);
+            wait();
+        }
+    }
+
+    [[nodiscard]] uint64_t memoryBytes() const {
+        uint64_t mapped = 0;
+        uint64_t resident = 0;
+        uint64_t fromFiles = 0;
+        std::ifstream(std::format("/proc/{}/statm", id_)) >> mapped >> resident >> fromFiles;
+        return (resident - fromFiles) * static_cast<uint64_t>(sysconf(_SC_PAGESIZE));
+    }
+
+    int wait() {
+        int status = 0;
+        TEMP_FAILURE_RETRY(::waitpid(id_, &status, 0));
+        id_ = 0;
+        return status;
+    }
+
+private:
+    pid_t id_ = 0;
+};
+
+/// Held in memory, so that neither side waits on the other to take it.
+Descriptor fileWith(std::string_view content) {
+    Descriptor file(::memfd_create("job", MFD_CLOEXEC));
+    file.write(content, "a worker's job");
+    ::lseek(file.get(), 0, SEEK_SET);
+    return file;
+}
+
+/// Passes on the whole lines in `received`, and removes them.
+void deliver(std::string& received, const MessageSink& onMessage) {
+    for (size_t end = 0; (end = received.find('\n')) != std::string::npos; received.erase(0, end + 1)) {
+        const Json message = Json::parse(std::string_view(received).substr(0, end));
+        if (message.contains("error")) {
+            throw Error(faultWithCode(message.at("error").get<std::string>()), "{}",
+                        message.at("message").get<std::string>());
+        }
+        onMessage(message);
+    }
+}
+
+void enforce(const Limits& limits, const Child& child, std::chrono::steady_clock::time_point started) {
+    if (child.memoryBytes() > limits.memoryBytes) {
+        throw Error(Fault::OutOfResources,
+                    "the worker process needs more than the {} that limits.memory allows",
+                    byteSizeText(limits.memoryBytes));
+    }
+    if (std::chrono::steady_clock::now() - started > limits.time) {
+        throw Error(Fault::TimedOut, "the worker process ran for more than {} seconds", limits.time.count());
+    }
+}
+
+}  // namespace
+
+void run(std::string_view kind, const Json& job, const Limits& limits, const MessageSink& onMessage,
+         const std::stop_token& stop) {
+    std::array<int, 2> ends{};
+    if (::pipe2(ends.data(), O_CLOEXEC) != 0) {
+        throwSystemError("start", "a worker process");
+    }
+    const Descriptor messages(ends[0]);
+    // CBOR, since a path need not be UTF-8.
+    std::string order;
+    Json::to_cbor({{"parent", ::getpid()}, {"background", limits.background}, {"job", job}}, order);
+    Child child(kind, fileWith(order), Descriptor(ends[1]));
+
+    const auto started = std::chrono::steady_clock::now();
+    std::string received;
+    for (ssize_t count = 1; count > 0;) {
+        throwIfStopped(stop);
+        enforce(limits, child, started);
+        if (pollfd waiting{.fd = messages.get(), .events = POLLIN}; ::poll(&waiting, 1, 50) > 0) {
+            std::array<char, 4096> buffer;
+            count = TEMP_FAILURE_RETRY(::read(messages.get(), buffer.data(), buffer.size()));
+            received.append(buffer.data(), static_cast<size_t>(std::max<ssize_t>(count, 0)));
+            deliver(received, onMessage);
+        }
+    }
+    if (const int status = child.wait(); status != 0) {
+        throw Error(Fault::Internal, "the worker process ended unexpectedly ({})",
+                    WIFSIGNALED(status) ? ::strsignal(WTERMSIG(status))
+                                        : std::format("status {}", WEXITSTATUS(status)));
+    }
+}
+
+int serve(const std::function<void(const Json& job, const MessageSink& send)>& work) {
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+    ::prctl(PR_SET_NAME, "reckoner-worker");
+    std::ofstream("/proc/self/oom_score_adj")
+        << 500;  // short of memory, the system kills this before the server
+
+    const Descriptor output(STDOUT_FILENO);
+    std::mutex sending;
+    const MessageSink send = [&](const Json& message) {
+        const std::scoped_lock lock(sending);
+        output.write(jsonText(message) + '\n', "to the parent process");
+    };
+    try {
+        const Json order = Json::from_cbor(Descriptor(STDIN_FILENO).readToEnd("the job"));
+        if (order.at("parent") != ::getppid()) {
+            return 1;
+        }
+        if (order.at("background")) {
+            constexpr int lowPriority = 10;
+            ::setpriority(PRIO_PROCESS, 0, lowPriority);
+        }
+        work(order.at("job"), send);
+        return 0;
+    } catch (...) {
+        const Error error = currentError();
+        send({{"error", errorCode(error.fault())}, {"message", error.what()}});
+        return 1;
+    }
+}
+
+}  // namespace reckoner::worker
