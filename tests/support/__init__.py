@@ -1,0 +1,1 @@
+"""What the tests that drive the built program have in common."""
