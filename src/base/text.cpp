@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <format>
 #include <numeric>
 #include <ranges>
@@ -143,6 +144,22 @@ std::string didYouMean(std::string_view name, std::span<const std::string> candi
         }
     }
     return nearest == nullptr ? "" : std::format("; did you mean {}?", quote(*nearest));
+}
+
+std::string percentDecoded(std::string_view text) {
+    std::string decoded;
+    for (size_t i = 0; i < text.size(); ++i) {
+        const std::string_view digits = text.substr(i + 1, 2);
+        uint8_t byte = 0;
+        if (text[i] == '%' && digits.size() == 2 &&
+            std::from_chars(digits.begin(), digits.end(), byte, 16).ptr == digits.end()) {
+            decoded += static_cast<char>(byte);
+            i += 2;
+        } else {
+            decoded += text[i];
+        }
+    }
+    return decoded;
 }
 
 std::string fileNameFor(std::string_view name) {

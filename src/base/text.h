@@ -30,6 +30,9 @@ std::string quote(std::string_view text);
 /// `; did you mean "x"?` when one candidate is near the name, else nothing.
 std::string didYouMean(std::string_view name, std::span<const std::string> candidates);
 
+/// Replaces each `%20` and such by its byte, and leaves any other `%` as it is.
+std::string percentDecoded(std::string_view text);
+
 /// A name of any spelling as one safe, distinct file name.
 std::string fileNameFor(std::string_view name);
 

@@ -1,7 +1,7 @@
 reckoner_module(source
   USES base duck
   LIBRARIES Parquet::parquet_shared PkgConfig::expat PkgConfig::libzip PkgConfig::zlib
-            ${ICONV_LIBRARY})
+            ${ICONV_LIBRARY} PkgConfig::libcurl PkgConfig::krb5 PkgConfig::krb5-gssapi)
 
 target_link_libraries(reckoner_source PRIVATE reckoner_format PkgConfig::libmariadb PkgConfig::libpq
                                               ${CMAKE_DL_LIBS})

@@ -1,5 +1,7 @@
+#include "source/hdfs/hdfs.h"
 #include "source/mysql/mysql.h"
 #include "source/postgres/postgres.h"
+#include "source/s3/s3.h"
 #include "source/source.h"
 
 namespace reckoner::source {
@@ -7,6 +9,8 @@ namespace reckoner::source {
 std::span<const Connector> connectors() {
     static const std::vector<Connector> all = {
         // Storage
+        hdfsConnector(),
+        s3Connector(),
 
         // Databases
         mysqlConnector(),

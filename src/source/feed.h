@@ -14,7 +14,8 @@ public:
     virtual ~Feed() = default;
 
     /// Whether `load` could now give another result than it last did. Lists files, and reads none.
-    virtual bool hasChanged() = 0;
+    /// Throws only Fault::Cancelled.
+    virtual bool hasChanged(const std::stop_token& stop = {}) = 0;
 
     /// The present version. Work on files that have not changed is reused, across restarts too.
     /// Throws Fault::Unavailable while a change is not yet whole, and Fault::InvalidData, naming the

@@ -17,7 +17,7 @@ public:
           database_(*context.database),
           folder_(context.stateFolder) {}
 
-    bool hasChanged() override { return true; }
+    bool hasChanged(const std::stop_token& /*stop*/) override { return true; }
 
     TablePtr load(const std::stop_token& stop) override {
         const FileLock lock = folder_.lock(stop);

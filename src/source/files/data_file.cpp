@@ -3,6 +3,7 @@
 #include <format>
 #include <set>
 
+#include "base/hash.h"
 #include "base/text.h"
 #include "duck/quote.h"
 
@@ -16,6 +17,15 @@ constexpr std::string_view globCharacters = "*?[";
 std::string DataFile::place(uint64_t line) const {
     const bool hasRows = format == FileFormat::Parquet || format == FileFormat::Xlsx;
     return line == 0 ? name : std::format("{}, {} {}", name, hasRows ? "row" : "line", line);
+}
+
+const Bounds* DataFile::boundsOf(std::string_view sql) const {
+    const auto found = std::ranges::find(bounds, hashBytes(sql), &KnownBounds::sqlHash);
+    return found == bounds.end() ? nullptr : &found->bounds;
+}
+
+void DataFile::noteBounds(std::string_view sql, Bounds found) {
+    bounds.push_back({.sqlHash = hashBytes(sql), .bounds = std::move(found)});
 }
 
 bool engineCanName(std::string_view path) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "source/file_spec.h"
+#include "source/files/bounds.h"
 #include "source/files/storage.h"
 #include "source/typing/profile.h"
 
@@ -38,6 +39,14 @@ struct StoredColumn {
     }
 };
 
+/// Bounds on the values of an expression on a file's columns.
+struct KnownBounds {
+    uint64_t sqlHash = 0;
+    Bounds bounds;
+
+    auto members(this auto& self) { return std::tie(self.sqlHash, self.bounds); }
+};
+
 /// Everything learnt from one version of one file, so that it is never read twice.
 struct DataFile {
     std::string name;
@@ -47,22 +56,30 @@ struct DataFile {
     FileFormat format = FileFormat::Parquet;
     uint64_t rows = 0;
     std::vector<StoredColumn> columns;
-    /// The Parquet file that the engine reads: this very file, or one staged under the name `key`.
+    /// The Parquet file that the engine reads: this very file, its copy in the mirror, or one staged under
+    /// the name `key`.
     std::string enginePath;
     Stamp engineStamp;
     bool staged = false;
+    /// Then `enginePath` is there only while it is fetched, and never changes.
+    bool mirrored = false;
     bool binaryAsString = false;
     /// Hashes of the conditions that no row was found to meet.
     std::vector<uint64_t> passedChecks;
+    std::vector<KnownBounds> bounds;
 
-    [[nodiscard]] bool isIntact() const { return stampOf(enginePath) == engineStamp; }
+    [[nodiscard]] bool isIntact() const { return mirrored || stampOf(enginePath) == engineStamp; }
+    [[nodiscard]] ListedFile listed() const { return {.name = name, .stamp = stamp}; }
+    /// Null if they are not known.
+    [[nodiscard]] const Bounds* boundsOf(std::string_view sql) const;
+    void noteBounds(std::string_view sql, Bounds found);
     /// "a.csv, line 3", for a message.
     [[nodiscard]] std::string place(uint64_t line) const;
 
     auto members(this auto& self) {
         return std::tie(self.name, self.stamp, self.key, self.format, self.rows, self.columns,
-                        self.enginePath, self.engineStamp, self.staged, self.binaryAsString,
-                        self.passedChecks);
+                        self.enginePath, self.engineStamp, self.staged, self.mirrored, self.binaryAsString,
+                        self.passedChecks, self.bounds);
     }
 };
 

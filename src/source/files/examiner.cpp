@@ -3,13 +3,10 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "duck/types.h"
 
 namespace reckoner::source {
 namespace {
-
-std::string scanOf(const DataFile& file) {
-    return readParquetSql(std::array{&file});
-}
 
 /// Runs a query, so that a failure names what it was reading.
 auto reading(const std::string& subject, const auto& query) {
@@ -34,6 +31,21 @@ duck::Connection& Examiner::connection() {
         connection_.emplace(database_.connect(stop_));
     }
     return *connection_;
+}
+
+void Examiner::hold(const ListedFile& file) {
+    if (!held_ || heldName_ != file.name) {
+        held_ = nullptr;
+        held_ = storage_->fetch({&file, 1}, stop_);
+        heldName_ = file.name;
+    }
+}
+
+std::string Examiner::scanOf(const DataFile& file) {
+    if (file.mirrored) {
+        hold(file.listed());
+    }
+    return readParquetSql(std::array{&file});
 }
 
 std::vector<duck::ResultColumn> Examiner::describe(const DataFile& file) {
@@ -81,6 +93,41 @@ void Examiner::check(DataFile& file, const StoredColumn& column, const Conversio
                          conversion.complaint);
     }
     file.passedChecks.push_back(id);
+}
+
+void Examiner::measure(DataFile& file, const StoredColumn& column, const Conversion& conversion) {
+    const std::string sql = conversion.value(column.sql);
+    if (file.boundsOf(sql) != nullptr) {
+        return;
+    }
+    const bool inFolder = column.holding == Holding::Folder;
+    // Dates repeat, and parsing one costs more than finding that it does.
+    const std::string select = std::format("SELECT {} AS converted FROM (SELECT {} {} AS held{})",
+                                           duck::batchSql(conversion.value("held"), conversion.engineType),
+                                           conversion.engineType == "DATE" ? "DISTINCT" : "", column.sql,
+                                           inFolder ? "" : " FROM " + scanOf(file));
+    const auto measured = [&] { return reading(columnIn(file, column), [&] { return boundsOf(select); }); };
+    if (inFolder && !folderBounds_.contains(select)) {
+        folderBounds_.emplace(select, measured());
+    }
+    file.noteBounds(sql, inFolder ? folderBounds_[select] : measured());
+}
+
+Bounds Examiner::boundsOf(const std::string& select) {
+    Bounds bounds;
+    const std::string sql =
+        std::format("SELECT min(converted), max(converted), count(converted) < count(*) FROM ({})", select);
+    connection().query({.sql = sql}, [&](const Batch& row) {
+        const Vector& low = row.columns[0];
+        const Vector& high = row.columns[1];
+        bounds.mayHaveNulls = row.columns[2].numbers[0] != 0;
+        if (low.nulls[0] == 0 && low.type.holdsBytes()) {
+            bounds.texts = {std::string(low.bytes[0]), std::string(high.bytes[0])};
+        } else if (low.nulls[0] == 0) {
+            bounds.numbers = {low.numbers[0], high.numbers[0]};
+        }
+    });
+    return bounds;
 }
 
 }  // namespace reckoner::source

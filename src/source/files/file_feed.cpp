@@ -1,14 +1,15 @@
+#include "source/files/file_feed.h"
+
 #include <thread>
 #include <unordered_map>
 
 #include "base/cancellation.h"
 #include "base/hash.h"
 #include "base/text.h"
-#include "source/feed.h"
 #include "source/files/archive.h"
 #include "source/files/file_table.h"
+#include "source/files/intake.h"
 #include "source/files/reader.h"
-#include "source/files/state_folder.h"
 
 namespace reckoner::source {
 namespace {
@@ -41,17 +42,18 @@ std::string signatureOf(const Listing& listing) {
 
 class FileFeed final : public Feed {
 public:
-    FileFeed(FileSpec spec, FeedContext context, std::unique_ptr<Storage> storage)
+    FileFeed(FileSpec spec, FeedContext context, std::shared_ptr<Storage> storage)
         : spec_(std::move(spec)),
           context_(std::move(context)),
           folder_(context_.stateFolder),
           storage_(std::move(storage)) {}
 
-    bool hasChanged() override {
+    bool hasChanged(const std::stop_token& stop) override {
         std::string signature;
         try {
-            signature = signatureOf(storage_->list());
+            signature = signatureOf(storage_->list(stop));
         } catch (const Error& error) {
+            throwIfStopped(stop);
             signature = error.what();
         }
         return signature != signature_ || present() >= retryAt_ || (current_ && !current_->isIntact()) ||
@@ -77,7 +79,7 @@ public:
     TablePtr lastWhole() override {
         if (!last_) {
             if (State state = folder_.read(); state.wholeSpec == specKey()) {
-                Examiner examiner(*context_.database, {});
+                Examiner examiner(*context_.database, {}, storage_.get());
                 Schema schema = unifySchemas(state.whole, spec_, examiner);
                 last_ = tableOf(std::move(state.whole), std::move(schema));
             }
@@ -105,13 +107,16 @@ private:
 
     [[nodiscard]] TablePtr tableOf(std::vector<DataFile> files, Schema schema) const {
         auto lease = folder_.lease(files);
-        return makeFileTable(std::move(files), std::move(schema), specKey(), std::move(lease));
+        return makeFileTable(std::move(files), std::move(schema), specKey(), std::move(lease), storage_);
     }
 
-    Listing list() {
+    Listing list(const std::stop_token& stop) {
         try {
-            Listing listing = storage_->list();
-            signature_ = signatureOf(listing);
+            Listing listing = storage_->list(stop);
+            if (std::string signature = signatureOf(listing); signature != signature_) {
+                signature_ = std::move(signature);
+                firstListedAt_ = present();
+            }
             return listing;
         } catch (const Error& error) {
             signature_ = error.what();
@@ -119,11 +124,16 @@ private:
         }
     }
 
+    /// A time in the last listing, by our clock. Nothing in it happened later than it was first seen.
+    [[nodiscard]] Moment onOurClock(Moment moment, const Listing& listing) const {
+        return std::min(firstListedAt_, moment - listing.clockAhead);
+    }
+
     [[nodiscard]] Moment quietAt(const Listing& listing) const {
         const Moment now = present();
-        Moment quiet = std::min(now, listing.lastChange) + folderQuiet;
+        Moment quiet = onOurClock(listing.lastChange, listing) + folderQuiet;
         for (const ListedFile& file : listing.files) {
-            const Moment settled = std::min(now, file.stamp.written()) + textQuiet;
+            const Moment settled = onOurClock(file.stamp.written(), listing) + textQuiet;
             if (settled > std::max(now, quiet) && formatOf(spec_, file.name) != FileFormat::Parquet) {
                 quiet = settled;
             }
@@ -133,13 +143,13 @@ private:
 
     /// A listing is not atomic, so one counts only if it is the same again once the files have been quiet.
     Listing settledListing(const std::stop_token& stop) {
-        Listing listing = list();
+        Listing listing = list(stop);
         for (int attempt = 0; attempt < 3; ++attempt) {
             const std::string before = signature_;
             for (const Moment quiet = quietAt(listing); present() < quiet; std::this_thread::sleep_for(5ms)) {
                 throwIfStopped(stop);
             }
-            listing = list();
+            listing = list(stop);
             if (signature_ == before) {
                 return listing;
             }
@@ -182,21 +192,20 @@ private:
         requireWhole(listing);
         State state = folder_.read();
         std::vector<DataFile> files = recall(listing, state);
-        Examiner examiner(*context_.database, stop);
         Schema schema;
         try {
-            for (size_t i = 0; i < files.size(); ++i) {
-                if (files[i].enginePath.empty()) {
-                    files[i] = read(listing.files[i], files[i].key, examiner);
-                }
-            }
-            schema = unifySchemas(files, spec_, examiner);
-            requireUnchanged(listing);
+            schema = readAll(listing, files, stop);
+            requireUnchanged(listing, stop);
         } catch (...) {
             std::erase_if(files, [](const DataFile& file) { return file.enginePath.empty(); });
             state.pending = std::move(files);
             folder_.write(state);
-            requireUnchanged(listing);
+            if (currentError().fault() == Fault::Unavailable) {
+                // The storage may recover, and the listing will not show it.
+                retryAt_ = retryAt_ == Moment::max() ? present() : retryAt_;
+            } else {
+                requireUnchanged(listing, stop);
+            }
             throw;
         }
         state = {.whole = std::move(files), .wholeSpec = specKey()};
@@ -225,23 +234,14 @@ private:
         return files;
     }
 
-    DataFile read(const ListedFile& listed, const std::string& key, Examiner& examiner) {
-        throwIfStopped(examiner.stop());
-        const ReadJob job{.spec = spec_,
-                          .name = listed.name,
-                          .path = storage_->fetch(listed, examiner.stop()),
-                          .stagedPath = folder_.stagedPath(key),
-                          .stop = examiner.stop()};
+    Schema readAll(const Listing& listing, std::span<DataFile> files, const std::stop_token& stop) {
         try {
-            DataFile file = readDataFile(job, examiner);
-            file.key = key;
-            file.stamp = listed.stamp;
-            return file;
-        } catch (const Error& error) {
-            if (error.fault() != Fault::Unavailable) {
-                throw;
-            }
-            if (const Moment overdue = listed.stamp.written() + footerPatience; present() < overdue) {
+            Intake{spec_, *storage_, folder_, *context_.database, stop}.readNew(listing.files, files);
+            Examiner examiner(*context_.database, stop, storage_.get());
+            return unifySchemas(files, spec_, examiner);
+        } catch (const MissingFooter& error) {
+            if (const Moment overdue = onOurClock(error.stamp.written(), listing) + footerPatience;
+                present() < overdue) {
                 retryAt_ = overdue;
                 throw Error(Fault::Unavailable, "{}; it may still be being written", error.what());
             }
@@ -250,8 +250,8 @@ private:
     }
 
     /// Files that have only been added since are left to the next version.
-    void requireUnchanged(const Listing& listing) {
-        const Listing now = storage_->list();
+    void requireUnchanged(const Listing& listing, const std::stop_token& stop) {
+        const Listing now = storage_->list(stop);
         for (const ListedFile& file : listing.files) {
             const auto found = std::ranges::lower_bound(now.files, file.name, {}, &ListedFile::name);
             if (found == now.files.end() || *found != file) {
@@ -263,11 +263,12 @@ private:
     FileSpec spec_;
     FeedContext context_;
     StateFolder folder_;
-    std::unique_ptr<Storage> storage_;
+    std::shared_ptr<Storage> storage_;
 
     TablePtr last_;
     // What the last load saw and gave, and when the passing of time alone could change that.
     std::string signature_;
+    Moment firstListedAt_;
     TablePtr current_;
     bool awaitingMarker_ = false;
     Moment retryAt_ = Moment::min();
@@ -275,9 +276,13 @@ private:
 
 }  // namespace
 
+std::unique_ptr<Feed> openFileFeed(FileSpec spec, FeedContext context, std::shared_ptr<Storage> storage) {
+    return std::make_unique<FileFeed>(std::move(spec), std::move(context), std::move(storage));
+}
+
 std::unique_ptr<Feed> openLocalFiles(FileSpec spec, FeedContext context) {
     auto storage = localStorage(context.projectFolder, spec.path);
-    return std::make_unique<FileFeed>(std::move(spec), std::move(context), std::move(storage));
+    return openFileFeed(std::move(spec), std::move(context), std::move(storage));
 }
 
 }  // namespace reckoner::source

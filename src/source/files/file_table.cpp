@@ -40,8 +40,11 @@ bool hidesFileIndex(const DataFile& file) {
 class FileTable final : public Table {
 public:
     FileTable(std::vector<DataFile> files, Schema schema, std::string_view specKey,
-              std::shared_ptr<const void> lease)
-        : files_(std::move(files)), schema_(std::move(schema)), lease_(std::move(lease)) {
+              std::shared_ptr<const void> lease, std::shared_ptr<const Storage> storage)
+        : files_(std::move(files)),
+          schema_(std::move(schema)),
+          lease_(std::move(lease)),
+          storage_(std::move(storage)) {
         Fingerprint fingerprint;
         fingerprint.add(specKey);
         for (const DataFile& file : files_) {
@@ -51,6 +54,7 @@ public:
             asOf_ = std::max(asOf_, file.stamp.written());
         }
         fingerprint_ = fingerprint.hex();
+        asOf_ = std::min(asOf_, std::chrono::system_clock::now());  // a remote clock may run ahead
     }
 
     [[nodiscard]] const std::vector<duck::ResultColumn>& columns() const override { return schema_.columns; }
@@ -82,7 +86,43 @@ public:
         return paths;
     }
 
+    [[nodiscard]] Pin fetch(std::span<const size_t> pieces, const std::stop_token& stop) const override {
+        std::vector<ListedFile> mirrored;
+        for (const size_t piece : pieces) {
+            if (files_.at(piece).mirrored) {
+                mirrored.push_back(files_[piece].listed());
+            }
+        }
+        return mirrored.empty() ? nullptr : storage_->fetch(mirrored, stop);
+    }
+
+    [[nodiscard]] uint64_t bytesPerFetch() const override {
+        return std::ranges::any_of(files_, &DataFile::mirrored) ? storage_->bytesPerFetch() : UINT64_MAX;
+    }
+
+    [[nodiscard]] bool mayMatch(size_t piece, size_t column, const Condition& condition) const override {
+        const Bounds* bounds = boundsOf(piece, column);
+        return files_[piece].rows > 0 && (bounds == nullptr || bounds->mayMatch(condition));
+    }
+
+    [[nodiscard]] std::optional<NumberRange> rangeOf(size_t piece, size_t column) const override {
+        const Bounds* bounds = boundsOf(piece, column);
+        if (bounds == nullptr || !bounds->numbers) {
+            return std::nullopt;
+        }
+        return NumberRange{.low = bounds->numbers->low, .high = bounds->numbers->high};
+    }
+
 private:
+    /// Bounds are kept by expression, so those of stored values are never taken for those of converted ones.
+    [[nodiscard]] const Bounds* boundsOf(size_t piece, size_t column) const {
+        static const Bounds onlyNulls;
+        const DataFile& file = files_.at(piece);
+        const auto& source = schema_.sources[schema_.layoutOfFile[piece]].at(column);
+        return source ? file.boundsOf(source->conversion.value(file.columns[source->position].sql))
+                      : &onlyNulls;
+    }
+
     [[nodiscard]] std::vector<ScanGroup> groupsOf(std::span<const size_t> pieces) const {
         std::vector<ScanGroup> groups;
         std::map<size_t, size_t> groupOfLayout;
@@ -116,6 +156,7 @@ private:
     std::vector<DataFile> files_;
     Schema schema_;
     std::shared_ptr<const void> lease_;
+    std::shared_ptr<const Storage> storage_;
     std::vector<Piece> pieces_;
     std::string fingerprint_;
     Moment asOf_;
@@ -124,8 +165,9 @@ private:
 }  // namespace
 
 TablePtr makeFileTable(std::vector<DataFile> files, Schema schema, std::string_view specKey,
-                       std::shared_ptr<const void> lease) {
-    return std::make_shared<const FileTable>(std::move(files), std::move(schema), specKey, std::move(lease));
+                       std::shared_ptr<const void> lease, std::shared_ptr<const Storage> storage) {
+    return std::make_shared<const FileTable>(std::move(files), std::move(schema), specKey, std::move(lease),
+                                             std::move(storage));
 }
 
 }  // namespace reckoner::source

@@ -11,22 +11,6 @@
 namespace reckoner::source {
 namespace {
 
-std::string percentDecoded(std::string_view text) {
-    std::string decoded;
-    for (size_t i = 0; i < text.size(); ++i) {
-        const std::string_view digits = text.substr(i + 1, 2);
-        uint8_t byte = 0;
-        if (text[i] == '%' && digits.size() == 2 &&
-            std::from_chars(digits.begin(), digits.end(), byte, 16).ptr == digits.end()) {
-            decoded += static_cast<char>(byte);
-            i += 2;
-        } else {
-            decoded += text[i];
-        }
-    }
-    return decoded;
-}
-
 /// Adds a column for each `key=value` folder, unless the file, or a deeper folder, has one of that name.
 void addFolderColumns(DataFile& file, const FileSpec& spec) {
     const auto ownColumns = std::ssize(file.columns);
@@ -90,6 +74,16 @@ DataFile readDataFile(const ReadJob& job, Examiner& examiner) {
     DataFile file = format == FileFormat::Parquet ? readParquetFile(job, examiner) : stageText(job, format);
     file.engineStamp = stampOf(file.enginePath).value_or(Stamp());
     addFolderColumns(file, job.spec);
+    return file;
+}
+
+std::optional<DataFile> readFooterOnly(const ReadJob& job, const EndReader& readEnd, Examiner& examiner) {
+    auto file = formatOf(job.spec, job.name) == FileFormat::Parquet
+                    ? readParquetFooter(job, readEnd, examiner)
+                    : std::nullopt;
+    if (file) {
+        addFolderColumns(*file, job.spec);
+    }
     return file;
 }
 

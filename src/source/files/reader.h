@@ -23,4 +23,10 @@ FileFormat formatOf(const FileSpec& spec, std::string_view name);
 /// Parquet file that has no footer, and Fault::InvalidData if it cannot be read.
 DataFile readDataFile(const ReadJob& job, Examiner& examiner);
 
+/// Gives up to so many of a file's last bytes.
+using EndReader = std::function<std::string(uint64_t)>;
+
+/// The same for a file that is not yet at `job.path`, if it is Parquet and its footer tells all.
+std::optional<DataFile> readFooterOnly(const ReadJob& job, const EndReader& readEnd, Examiner& examiner);
+
 }  // namespace reckoner::source

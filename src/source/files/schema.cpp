@@ -31,6 +31,16 @@ struct MatchedColumn {
     TextColumn text;
 };
 
+/// Whether to ask the engine for bounds: for partitions, and for dates that no statistics describe.
+bool isWorthMeasuring(const StoredColumn& stored, const Conversion& conversion) {
+    const Kind kind = duck::typeOf(conversion.engineType).kind;
+    if (stored.holding == Holding::Folder) {
+        return kind != Kind::List && kind != Kind::Json && kind != Kind::Binary;
+    }
+    return (kind == Kind::Date || kind == Kind::Timestamp || kind == Kind::TimestampTz) &&
+           (stored.holding != Holding::Typed || conversion.value(stored.sql) != stored.sql);
+}
+
 class Unifier {
 public:
     Unifier(std::span<DataFile> files, const FileSpec& spec, Examiner& examiner)
@@ -164,6 +174,11 @@ private:
                 for (DataFile* file :
                      step->misfit ? std::span(layouts_[at.layout]) : std::span<DataFile*>()) {
                     examiner_.check(*file, file->columns[at.position], *step);
+                }
+            }
+            if (isWorthMeasuring(firstFile(at).columns[at.position], at.conversion)) {
+                for (DataFile* file : layouts_[at.layout]) {
+                    examiner_.measure(*file, file->columns[at.position], widened);
                 }
             }
             schema_.sources[at.layout][schema_.columns.size()] = {at.position, widened};

@@ -12,7 +12,7 @@ namespace reckoner::source {
 namespace {
 
 /// Raise it with any change to what is stored, or to how files are read or profiled.
-constexpr uint64_t stateVersion = 2;
+constexpr uint64_t stateVersion = 3;
 
 std::string sealOf(std::string_view content) {
     return archive::bytesOf(stateVersion, hashBytes(content));

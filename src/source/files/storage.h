@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <stop_token>
 #include <string>
 #include <tuple>
@@ -21,13 +22,17 @@ struct Stamp {
     int64_t modified = 0;
     int64_t changed = 0;
     uint64_t identity = 0;
+    /// What remote storage calls this version: an ETag, or a file's id.
+    std::string tag;
 
     [[nodiscard]] Moment changedAt() const { return Moment(std::chrono::nanoseconds(changed)); }
     /// When the content was written. A modification time can be set to the future; a change time cannot.
     [[nodiscard]] Moment written() const {
         return Moment(std::chrono::nanoseconds(std::min(modified, changed)));
     }
-    auto members(this auto& self) { return std::tie(self.bytes, self.modified, self.changed, self.identity); }
+    auto members(this auto& self) {
+        return std::tie(self.bytes, self.modified, self.changed, self.identity, self.tag);
+    }
     bool operator==(const Stamp&) const = default;
 };
 
@@ -50,18 +55,37 @@ struct Listing {
     std::map<std::string, bool> folders;
     /// When any of these files or folders last changed.
     Moment lastChange;
+    /// How far the clock that made these times is ahead of ours.
+    std::chrono::milliseconds clockAhead{};
 };
 
-/// Where one dataset's files are kept. Nothing else knows whether they are local.
+/// Keeps mirrored files in place for as long as it lives.
+using Pin = std::shared_ptr<const void>;
+
+/// Where one dataset's files are kept. Nothing else knows whether they are local. Thread-safe, but
+/// for `list`.
 class Storage {
 public:
     virtual ~Storage() = default;
 
     /// Tells this place from every other.
     [[nodiscard]] virtual std::string address() const = 0;
-    virtual Listing list() = 0;
-    /// The absolute path of a local file with this content.
-    virtual fs::path fetch(const ListedFile& file, const std::stop_token& stop) = 0;
+    virtual Listing list(const std::stop_token& stop) = 0;
+    /// The absolute path of a local file with this content. If mirrored, it is there only while pinned.
+    [[nodiscard]] virtual fs::path localPath(const ListedFile& file) const = 0;
+
+    // The rest is for storage that is mirrored. See Table for the two that it has too.
+    [[nodiscard]] virtual bool isMirrored() const { return false; }
+    [[nodiscard]] virtual Pin fetch(std::span<const ListedFile> /*files*/,
+                                    const std::stop_token& /*stop*/) const {
+        return nullptr;
+    }
+    [[nodiscard]] virtual uint64_t bytesPerFetch() const { return UINT64_MAX; }
+    /// Up to so many of a file's last bytes, without fetching it.
+    [[nodiscard]] virtual std::string readEnd(const ListedFile& /*file*/, uint64_t /*bytes*/,
+                                              const std::stop_token& /*stop*/) const {
+        return {};
+    }
 };
 
 /// `path` is a file, folder or glob, absolute or relative to `folder`.

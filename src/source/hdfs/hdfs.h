@@ -1,0 +1,10 @@
+#pragma once
+
+#include "source/source.h"
+
+namespace reckoner::source {
+
+/// HDFS, through WebHDFS or HttpFS.
+Connector hdfsConnector();
+
+}  // namespace reckoner::source
