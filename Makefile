@@ -13,7 +13,8 @@ TARGETS ?= all
 BUILD := build/$(PRESET)
 export RECKONER := $(CURDIR)/$(BUILD)/reckoner
 
-.PHONY: build setup configure demo test test-services setup-services lint format bench check-all install clean
+.NOTPARALLEL:
+.PHONY: build setup configure demo test test-faults test-browser test-services setup-services lint format bench check-all install clean
 
 build: configure
 	@cmake --build --preset $(PRESET) --parallel $(JOBS) --target $(TARGETS) -- -k 0
@@ -32,6 +33,12 @@ test: build
 	ctest --test-dir $(BUILD) --output-on-failure --parallel $(JOBS)
 	python -m pytest tests/product
 
+test-faults: build
+	python -m pytest tests/faults
+
+test-browser: build
+	python -m pytest tests/browser
+
 # Against real servers on loopback. ONLY names one group: a folder of tests/services.
 test-services: setup-services build
 	python -m pytest tests/services/$(ONLY)
@@ -45,6 +52,17 @@ lint: configure
 format: setup
 	git ls-files -co --exclude-standard '*.cpp' '*.h' | xargs clang-format -i
 	ruff format --quiet
+
+bench: build
+	python -m bench $(ARGS)
+
+# What CI has no time for: sanitizers, many more seeds, load tests and benchmarks.
+check-all: lint test test-faults test-browser test-services
+	RECKONER_TEST_SEEDS=20 ctest --test-dir $(BUILD) --output-on-failure --tests-regex segment
+	RECKONER_TEST_SEEDS=20 python -m pytest tests/product/test_random.py
+	$(MAKE) PRESET=debug test test-faults
+	$(MAKE) bench
+	$(MAKE) bench ARGS="--rows 100000000 --memory 4GB --only scale"
 
 install: build
 	cmake --install $(BUILD) --prefix "$(PREFIX)"

@@ -81,8 +81,11 @@ std::string jsonSql(const std::string& value, std::string_view engineType, int d
                             "'-Infinity' END",
                             value));
         case Kind::Timestamp:
-        case Kind::TimestampTz:
             return std::format("to_json(replace({}, ' ', 'T'))", text);
+        case Kind::TimestampTz:  // in UTC, since DuckDB would cut an old local offset to whole minutes
+            return std::format(
+                "to_json(replace(timezone('UTC', {0})::VARCHAR, ' ', 'T') || if(isfinite({0}), 'Z', ''))",
+                value);
         case Kind::Binary:
             return std::format("to_json(to_base64({}))", value);
         case Kind::Boolean:

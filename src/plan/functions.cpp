@@ -21,7 +21,7 @@ constexpr std::string_view lambdaFunctions =
 
 constexpr std::string_view otherFunctions =
     // Any type
-    "nullif ifnull greatest least typeof hash error "
+    "nullif greatest least typeof hash error "
     // Numbers
     "abs acos acosh add asin asinh atan atan2 atanh bit_count cbrt ceil ceiling cos cosh cot degrees divide "
     "even exp "

@@ -72,7 +72,8 @@ Expr readConstant(const Json& constant) {
     const Json& details = constant.at("type").at("type_info");
     Literal literal{.form = Literal::Form::Number};
     appendDecimal(literal.text, number, details.is_null() ? 0 : details.value("scale", 0));
-    return type.ends_with(",0)") ? castTo(type, make(literal)) : make(literal);
+    // A decimal's type comes from the digits that were written, which may not be these.
+    return type.starts_with("DECIMAL") ? castTo(type, make(literal)) : make(literal);
 }
 
 Expr readCall(const Json& node) {

@@ -43,7 +43,7 @@ void Scope::failUnknown(std::string_view reference) const {
     std::string hint;
     for (const ScopedDataset& scoped : datasets) {
         if (scoped.dataset == nullptr) {
-            if (isQualifiedBy(reference, scoped) || !reference.contains('.')) {
+            if (isQualifiedBy(reference, scoped) || !reference.contains('.') || scoped.qualifier.empty()) {
                 throw catalog::AlreadyReported();
             }
             continue;

@@ -118,9 +118,7 @@ std::string Printer::call(const plan::Call& function, std::span<const plan::Expr
             parts[i] = duck::identifier(function.argumentNames[i]) + " := " + parts[i];
         }
     }
-    // `ifnull` is syntax, not a function, so it cannot be quoted.
-    const std::string name = function.function == "ifnull" ? "coalesce" : duck::identifier(function.function);
-    return std::format("{}({})", name, join(parts, ", "));
+    return std::format("{}({})", duck::identifier(function.function), join(parts, ", "));
 }
 
 std::string Printer::operation(Operator op, std::span<const plan::Expr> arguments) {

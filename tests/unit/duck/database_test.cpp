@@ -34,6 +34,7 @@ TEST(Database, ReadsEveryTypeAsUsersSpellIt) {
         {"[1, NULL, 401501121320267725]", R"([1,null,"401501121320267725"])"},
         {"[[1.50], []]", R"([["1.50"],[]])"},
         {"['inf'::DOUBLE, 2, NULL]", R"(["Infinity",2.0,null])"},
+        {"[TIMESTAMPTZ '1800-01-01 00:00:00+00', 'infinity']", R"(["1800-01-01T00:00:00Z","infinity"])"},
         {"{'a': [1]}", R"({"a":[1]})"},
         {"[{'a': 1}]", R"([{"a":1}])"},
         {"1 / 0 IS NULL", "true"},
