@@ -130,7 +130,7 @@ Supplied<source::Table> Supply::table(const catalog::Resource& dataset, const ca
         const std::shared_ptr<source::Feed> feed = openFeed(dataset.name.value, source, data);
         const Follower<source::Table>::Steps steps{
             .lastWhole = [feed] { return feed->lastWhole(); },
-            .hasChanged = [feed](const std::stop_token&) { return feed->hasChanged(); },
+            .hasChanged = [feed](const std::stop_token& stop) { return feed->hasChanged(stop); },
             .load = [feed](const std::stop_token& stop) { return feed->load(stop); }};
         followed = &tables_.emplace_back(
             dataset.name.value, source, data,

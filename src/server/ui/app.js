@@ -1,5 +1,8 @@
 // Everything that comes from the server reaches the page as text, never as markup.
 
+/** @import { Criterion, Header, Page, PageRequest, Report } from "./api.d.ts" */
+
+/** @type {Record<string, string>} */
 const operators = {
   eq: "is",
   ne: "is not",
@@ -14,7 +17,9 @@ const operators = {
   isNotNull: "is not null",
 };
 const textOperators = ["contains", "startsWith"];
+/** @type {Record<string, number>} */
 const valueCounts = { between: 2, isNull: 0, isNotNull: 0 };
+/** @type {Record<string, string>} */
 const valueHints = {
   boolean: "true or false",
   date: "2025-01-31",
@@ -24,37 +29,58 @@ const valueHints = {
 };
 const numericTypes = ["integer", "decimal", "double"];
 
-const byId = (id) => document.getElementById(id);
-const grouped = (number) => number.toLocaleString("en");
+/**
+ * @template {keyof PageElements} Id
+ * @param {Id} id
+ */
+const byId = (id) => /** @type {PageElements[Id]} */ (document.getElementById(id));
+const grouped = (/** @type {number} */ number) => number.toLocaleString("en");
 
+/** @type {Report[]} */
 let reports = [];
+/** @type {Report} */
 let report;
-/** The request behind the rows on screen. */
+/** @type {PageRequest} The request behind the rows on screen. */
 let shown;
 let loading = new AbortController();
 
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {(Node | string)[]} children
+ */
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
   return made;
 }
 
+/** @param {string} message */
 function showProblem(message) {
   byId("problem").textContent = message;
   byId("problem").hidden = !message;
 }
 
-/** Wraps an event handler, so that a failure is shown. */
-const reporting = (handler) => async (event) => {
+/**
+ * Wraps an event handler, so that a failure is shown.
+ * @param {(event?: Event) => unknown} handler
+ */
+const reporting = (handler) => async (/** @type {Event=} */ event) => {
   try {
     showProblem("");
     await handler(event);
   } catch (error) {
-    if (error.name !== "AbortError") showProblem(error.message);
+    if (error instanceof Error && error.name !== "AbortError") showProblem(error.message);
   }
 };
 
-/** GETs the path, or POSTs the body to it. */
+/**
+ * GETs the path, or POSTs the body to it.
+ * @param {string} path
+ * @param {object} [body]
+ * @param {AbortSignal} [signal]
+ */
 async function send(path, body, signal) {
   const post = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
   const response = await fetch(`../${path}`, { signal, ...(body && post) });
@@ -68,18 +94,23 @@ async function send(path, body, signal) {
   throw new Error(answer?.error?.message ?? `The server answered ${response.status}.`);
 }
 
-/** Long numbers inside a json value keep their digits. */
+/**
+ * Long numbers inside a json value keep their digits.
+ * @param {string} text
+ * @returns {Page}
+ */
 function parseExactly(text) {
-  return JSON.parse(text, (_, value, context) =>
-    typeof value === "number" && context?.source?.length > 15 && context.source !== String(value)
+  return JSON.parse(text, (_, value, /** @type {{ source?: string }=} */ context) =>
+    typeof value === "number" && context?.source && context.source.length > 15 && context.source !== String(value)
       ? JSON.rawJSON(context.source)
       : value,
   );
 }
 
 const reportPath = () => `reports/${encodeURIComponent(report.name)}`;
-const alignment = (header) => (numericTypes.includes(header.type) ? "number" : "");
+const alignment = (/** @type {Header} */ header) => (numericTypes.includes(header.type) ? "number" : "");
 
+/** @param {Header} header */
 function heading(header) {
   const order = shown.orderBy.find((key) => key.fieldId === header.fieldId);
   const orderBy = order?.descending ? [] : [{ fieldId: header.fieldId, descending: Boolean(order) }];
@@ -88,15 +119,20 @@ function heading(header) {
   return element("th", { scope: "col", className: alignment(header), ariaSort }, button);
 }
 
+/**
+ * @param {unknown} value
+ * @param {Header} header
+ */
 function cell(value, header) {
   const className = `${alignment(header)} ${value === null ? "null" : ""}`;
   return element("td", { className }, typeof value === "string" ? value : JSON.stringify(value));
 }
 
+/** @param {Page} page */
 function showPage({ headers, rows, totalRows, totalPages, meta }) {
   const focused = [...byId("headings").children].findIndex((th) => th.contains(document.activeElement));
   byId("headings").replaceChildren(...headers.map(heading));
-  byId("headings").children[focused]?.firstChild.focus();
+  byId("headings").children[focused]?.querySelector("button")?.focus();
   byId("rows").replaceChildren(
     ...rows.map((row) => element("tr", {}, ...row.map((value, i) => cell(value, headers[i])))),
   );
@@ -110,6 +146,7 @@ function showPage({ headers, rows, totalRows, totalPages, meta }) {
   byId("next").disabled = shown.pageNumber >= totalPages;
 }
 
+/** @param {Partial<PageRequest>} changes */
 async function load(changes) {
   loading.abort();
   const { signal } = (loading = new AbortController());
@@ -124,20 +161,28 @@ async function load(changes) {
   }
 }
 
+/** @param {Element} row */
+function controlsOf(row) {
+  const [field, operator] = row.querySelectorAll("select");
+  return { field, operator, inputs: [...row.querySelectorAll("input")] };
+}
+
 function addCriterion() {
-  const row = byId("criterion").content.firstElementChild.cloneNode(true);
-  const [field, operator, ...inputs] = row.querySelectorAll("select, input");
+  const row = /** @type {Element} */ (byId("criterion").content.children[0].cloneNode(true));
+  const { field, operator, inputs } = controlsOf(row);
   field.append(...report.criteriaFields.map((each) => new Option(each.displayName, each.fieldId)));
-  operator.onchange = () => inputs.forEach((input, i) => (input.hidden = i >= (valueCounts[operator.value] ?? 1)));
-  field.onchange = () => {
+  const showInputs = () => inputs.forEach((input, i) => (input.hidden = i >= (valueCounts[operator.value] ?? 1)));
+  const showOperators = () => {
     const { type } = report.criteriaFields[field.selectedIndex];
     const names = Object.keys(operators).filter((name) => type === "string" || !textOperators.includes(name));
     operator.replaceChildren(...names.map((name) => new Option(operators[name], name)));
     inputs.forEach((input) => (input.placeholder = valueHints[type] ?? ""));
-    operator.onchange();
+    showInputs();
   };
-  field.onchange();
-  row.querySelector("button").onclick = () => {
+  operator.onchange = showInputs;
+  field.onchange = showOperators;
+  showOperators();
+  row.getElementsByTagName("button")[0].onclick = () => {
     row.remove();
     byId("filters").requestSubmit();
   };
@@ -145,12 +190,16 @@ function addCriterion() {
   field.focus();
 }
 
+/**
+ * @param {Element} row
+ * @returns {Criterion}
+ */
 function criterionOf(row) {
-  const operator = row.querySelector(".operator").value;
-  const values = [...row.querySelectorAll("input:not([hidden])")].map(({ value }) =>
-    operator === "between" && value === "" ? null : value,
-  );
-  return { fieldId: row.querySelector(".field").value, operator, values };
+  const { field, operator, inputs } = controlsOf(row);
+  const values = inputs
+    .filter((input) => !input.hidden)
+    .map(({ value }) => (operator.value === "between" && value === "" ? null : value));
+  return { fieldId: field.value, operator: operator.value, values };
 }
 
 async function exportReport() {
@@ -170,7 +219,7 @@ async function exportReport() {
   }
 }
 
-const linkTo = (each) => `#${encodeURIComponent(each.name)}`;
+const linkTo = (/** @type {Report} */ each) => `#${encodeURIComponent(each.name)}`;
 
 async function openReport() {
   report = reports.find((each) => linkTo(each) === location.hash) ?? reports[0];
@@ -181,7 +230,7 @@ async function openReport() {
     ),
   );
   document.title = byId("title").textContent = report.label || report.name;
-  for (const id of ["criteria", "headings", "rows", "summary"]) byId(id).replaceChildren();
+  for (const id of /** @type {const} */ (["criteria", "headings", "rows", "summary"])) byId(id).replaceChildren();
   byId("filters").hidden = report.criteriaFields.length === 0;
   byId("report").hidden = false;
   shown = { pageNumber: 1, criteria: [], orderBy: [] };
@@ -190,13 +239,13 @@ async function openReport() {
 
 byId("add-criterion").onclick = addCriterion;
 byId("filters").onsubmit = reporting((event) => {
-  event.preventDefault();
+  event?.preventDefault();
   return load({ criteria: [...byId("criteria").children].map(criterionOf), pageNumber: 1 });
 });
 byId("previous").onclick = reporting(() => load({ pageNumber: shown.pageNumber - 1 }));
 byId("next").onclick = reporting(() => load({ pageNumber: shown.pageNumber + 1 }));
 byId("page").onchange = reporting(
-  ({ target }) => target.reportValidity() && load({ pageNumber: target.valueAsNumber || 1 }),
+  () => byId("page").reportValidity() && load({ pageNumber: byId("page").valueAsNumber || 1 }),
 );
 byId("export").onclick = reporting(exportReport);
 byId("sign-out").onclick = reporting(async () => {
