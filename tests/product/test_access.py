@@ -181,3 +181,14 @@ def test_the_next_request_obeys_an_edited_policy(site, edited):
     assert west.page("r", cached=True)["rows"] == [[2]]
     west.await_page("r", "snapshot")
     assert west.column("r") == [2]
+
+
+@pytest.mark.parametrize("mistake", [{"acess": BY_REGION}, {"access": {"rows": "regoin in user.regions"}}])
+def test_a_mistake_in_an_edited_policy_opens_nothing(site, mistake):
+    site.listing(POSTINGS, access=BY_REGION)
+    site.start()
+    west = site.user(regions=["West"])
+    site.dataset("t", **mistake)
+    assert [row[0] for row in west.page("r")["rows"]] == [2]
+    wait_for(lambda: "dataset-t.yaml:" in site.server.log(), "the error to be logged")
+    assert west.column("r") == [2]
