@@ -135,7 +135,8 @@ private:
                 return exists ? entries : std::vector<RemoteEntry>();
             }
             const std::string last = entries.empty() ? "" : entries.back().path.substr(folder.size());
-            const std::string next = "&startAfter=" + percentEncoded(last);
+            // The manual has `startAfter`, which Hadoop 3.5 ignores. Its own client sends this spelling.
+            const std::string next = "&startafter=" + percentEncoded(last);
             if (std::exchange(after, next) == next) {
                 throw Error(Fault::Unavailable, "cannot list {}: the server repeats one page", folder);
             }

@@ -1,5 +1,6 @@
 #include "source/hdfs/kerberos.h"
 
+#include <gssapi/gssapi_ext.h>
 #include <gssapi/gssapi_krb5.h>
 #include <krb5.h>
 
@@ -13,6 +14,12 @@ using Cleanup = std::shared_ptr<void>;
 
 Cleanup cleanup(std::function<void()> action) {
     return {nullptr, [action = std::move(action)](void* /*nothing*/) { action(); }};
+}
+
+gss_OID spnego() {
+    static std::array<unsigned char, 6> number{0x2b, 0x06, 0x01, 0x05, 0x05, 0x02};  // 1.3.6.1.5.5.2
+    static gss_OID_desc mechanism{number.size(), number.data()};
+    return &mechanism;
 }
 
 std::string takeBytes(gss_buffer_desc& buffer) {
@@ -42,15 +49,7 @@ public:
         require(krb5_cc_new_unique(context_, "MEMORY", nullptr, &cache_));
         freeCache_ = cleanup([this] { krb5_cc_destroy(context_, cache_); });
         obtainTicket(principal, keytab);
-        OM_uint32 minor = 0;
-        const OM_uint32 major = gss_krb5_import_cred(&minor, cache_, nullptr, nullptr, &credential_);
-        if (GSS_ERROR(major) != 0) {
-            throw Error(Fault::Unavailable, "{}", gssMessage(major, minor));
-        }
-        freeCredential_ = cleanup([this] {
-            OM_uint32 ignored = 0;
-            gss_release_cred(&ignored, &credential_);
-        });
+        adoptTicket();
     }
     Login(const Login&) = delete;
     Login& operator=(const Login&) = delete;
@@ -59,8 +58,13 @@ public:
     [[nodiscard]] bool isValid() const { return Clock::now() < obtained_ + lifetime_; }
 
     [[nodiscard]] std::string token(const std::string& host) const {
-        std::array<unsigned char, 6> spnegoId{0x2b, 0x06, 0x01, 0x05, 0x05, 0x02};  // 1.3.6.1.5.5.2
-        gss_OID_desc spnego{spnegoId.size(), spnegoId.data()};
+        // SPNEGO hides why it has no service ticket, so plain Kerberos fetches that first.
+        std::ignore = tokenOf(gss_mech_krb5, host);
+        return tokenOf(spnego(), host);
+    }
+
+private:
+    [[nodiscard]] std::string tokenOf(gss_OID mechanism, const std::string& host) const {
         std::string service = "HTTP@" + host;
         gss_buffer_desc serviceText{service.size(), service.data()};
         gss_name_t target = GSS_C_NO_NAME;
@@ -74,7 +78,7 @@ public:
         OM_uint32 minor = 0;
         OM_uint32 major = gss_import_name(&minor, &serviceText, GSS_C_NT_HOSTBASED_SERVICE, &target);
         if (GSS_ERROR(major) == 0) {
-            major = gss_init_sec_context(&minor, credential_, &session, target, &spnego, 0, 0,
+            major = gss_init_sec_context(&minor, credential_, &session, target, mechanism, 0, 0,
                                          GSS_C_NO_CHANNEL_BINDINGS, GSS_C_NO_BUFFER, nullptr, &token, nullptr,
                                          nullptr);
         }
@@ -85,7 +89,6 @@ public:
         return takeBytes(token);
     }
 
-private:
     void require(krb5_error_code code) const {
         if (code != 0) {
             const char* message = krb5_get_error_message(context_, code);
@@ -112,6 +115,29 @@ private:
         lifetime_ = std::chrono::seconds(static_cast<uint32_t>(ticket.times.endtime) -
                                          static_cast<uint32_t>(ticket.times.authtime));
         krb5_free_cred_contents(context_, &ticket);
+    }
+
+    /// The credential must cover SPNEGO by name, or that would use the process's default cache.
+    void adoptTicket() {
+        const std::string cacheName = std::format("MEMORY:{}", krb5_cc_get_name(context_, cache_));
+        gss_key_value_element_desc cache{"ccache", cacheName.c_str()};
+        const gss_key_value_set_desc store{1, &cache};
+        std::array mechanisms{*gss_mech_krb5, *spnego()};
+        gss_OID_set_desc wanted{mechanisms.size(), mechanisms.data()};
+        OM_uint32 minor = 0;
+        OM_uint32 major = gss_acquire_cred_from(&minor, GSS_C_NO_NAME, GSS_C_INDEFINITE, &wanted,
+                                                GSS_C_INITIATE, &store, &credential_, nullptr, nullptr);
+        freeCredential_ = cleanup([this] {
+            OM_uint32 ignored = 0;
+            gss_release_cred(&ignored, &credential_);
+        });
+        if (GSS_ERROR(major) == 0) {
+            gss_OID_set_desc offered{1, gss_mech_krb5};
+            major = gss_set_neg_mechs(&minor, credential_, &offered);
+        }
+        if (GSS_ERROR(major) != 0) {
+            throw Error(Fault::Unavailable, "{}", gssMessage(major, minor));
+        }
     }
 
     Clock::time_point obtained_ = Clock::now();

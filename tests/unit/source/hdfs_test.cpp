@@ -58,7 +58,7 @@ protected:
         }
         Json listing;
         Json& statuses = listing["FileStatuses"]["FileStatus"] = Json::array();
-        auto name = names.upper_bound(request.query["startAfter"]);
+        auto name = names.upper_bound(request.query["startafter"]);
         for (; name != names.end() && (op == "LISTSTATUS" || statuses.size() < 2); ++name) {
             statuses.push_back(statusOf(prefix + *name, *name));
         }
