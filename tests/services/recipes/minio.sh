@@ -1,0 +1,1 @@
+packages=(minio-server)
