@@ -1,0 +1,4 @@
+timeZone: Asia/Shanghai
+limits:
+  mirror: 100 GB
+  snapshots: 200 GB
