@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: setup-services.sh FOLDER [GROUP]
+# Usage: setup-services.sh FOLDER [GROUP | --service NAME]
 # Installs, without root, the servers that one group of service tests needs, or that all of them need.
 #
 # tests/services/GROUP/needs names the group's services, one to a line. Each is installed into
@@ -7,7 +7,7 @@
 # in that folder. A service is installed again when any file recipes/NAME.* changes.
 set -euo pipefail
 
-services=$1
+services=$(realpath --canonicalize-missing "$1")
 root=$(cd "$(dirname "$0")/.." && pwd)
 tests=$root/tests/services
 source "$root/scripts/conda.sh"
@@ -22,11 +22,17 @@ install() (
     source "$tests/recipes/$1.sh"
 
     echo "Installing $1 into $prefix (once)" >&2
+    mkdir -p "$services"
     create_environment "$prefix" "${packages[@]}"
     cd "$prefix"
     PATH=$prefix/bin:$PATH finish
     mark_current "$prefix" "$wanted"
 )
+
+if [ "${2:-}" = --service ]; then
+    install "$3"
+    exit
+fi
 
 mapfile -t groups < <(cd "$tests" && dirname -- */needs)
 if [ -n "${2:-}" ]; then
@@ -35,8 +41,6 @@ if [ -n "${2:-}" ]; then
     groups=("$2")
 fi
 
-mkdir -p "$services"
-services=$(cd "$services" && pwd)
 for group in "${groups[@]}"; do
     for name in $(<"$tests/$group/needs"); do
         install "$name"

@@ -4,12 +4,12 @@ import contextlib
 import getpass
 import os
 import pwd
-import shutil
 import signal
-import subprocess
+import stat
 import tempfile
 from pathlib import Path
 
+from bench.driver import ROOT
 from tests.services.support.certificates import Certificates
 from tests.services.support.service import INSTALLED, LOOPBACK, Service, free_port, run_tool
 
@@ -24,11 +24,15 @@ def literal(value):
 class Database(Service):
     """A server with the database `bi`, in which the user `reports` may do anything."""
 
-    type = port = certificates = None
+    type = port = certificates = _running_sql = None
 
     def execute(self, sql):
         """Runs statements in `bi` as an administrator. Returns their rows, as lists of texts."""
         return [line.split("\t") for line in self._administer(sql, DATABASE).splitlines()]
+
+    def running_queries(self):
+        """Those of the user `reports`."""
+        return [query for [query] in self.execute(self._running_sql)]
 
     def insert_sql(self, table, rows):
         values = ", ".join(f"({', '.join(map(literal, row))})" for row in rows)
@@ -52,6 +56,7 @@ class Database(Service):
 
 class MySql(Database):
     type = "mysql"
+    _running_sql = f"select info from information_schema.processlist where `user` = '{USER}'"
 
     def __init__(self, folder):
         self.port, self.certificates = free_port(), Certificates(folder / "tls")
@@ -83,6 +88,7 @@ class MySql(Database):
 
 class Postgres(Database):
     type = "postgres"
+    _running_sql = f"select query from pg_stat_activity where usename = '{USER}' and state = 'active'"
 
     def __init__(self, folder):
         self.port, self.certificates = free_port(), Certificates(folder / "tls")
@@ -107,14 +113,15 @@ class Postgres(Database):
 
     @staticmethod
     def _hand_over(programs, folder):
-        """PostgreSQL refuses to run as root, and nobody else may be able to read root's copy of it."""
+        """PostgreSQL refuses to run as root. It cannot be moved either, as it knows its own path: where
+        only root can reach it, it is installed once more, from the installer's cache."""
         nobody = pwd.getpwnam("nobody")
-        shutil.copytree(
-            programs, folder / "programs", symlinks=True, ignore=shutil.ignore_patterns("include")
-        )
-        subprocess.run(["chown", "-R", f"{nobody.pw_uid}:{nobody.pw_gid}", folder], check=True)
-        account = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
-        return folder / "programs", {"cwd": folder, **account}
+        for path in (folder, *folder.rglob("*")):
+            os.chown(path, nobody.pw_uid, nobody.pw_gid)
+        if not all(step.stat().st_mode & stat.S_IXOTH for step in (programs, *programs.resolve().parents)):
+            run_tool(ROOT / "scripts/setup-services.sh", folder, "--service", "postgres", umask=0o022)
+            programs = folder / "postgres"
+        return programs, {"cwd": folder, "user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
 
     def create_database(self):
         self._administer(
