@@ -6,6 +6,7 @@ set_target_properties(reckoner PROPERTIES INSTALL_RPATH "$ORIGIN/../${private_li
 target_link_options(reckoner PRIVATE LINKER:--disable-new-dtags)
 
 get_filename_component(toolchain_libraries ${DUCKDB_LIBRARY} DIRECTORY)
+set_target_properties(reckoner PROPERTIES BUILD_RPATH ${toolchain_libraries})
 install(RUNTIME_DEPENDENCY_SET libraries
   DESTINATION ${private_libraries}
   DIRECTORIES ${toolchain_libraries}

@@ -67,10 +67,9 @@ void serve(const std::string& folder, const std::string& address, const std::sto
         std::stop_source ending;
         const std::stop_callback onStop(stop, [&] { ending.request_stop(); });
         project::Project project(root, {.serves = true, .onNewSettings = [&] { ending.request_stop(); }});
-        const project::Resolution resolution = project.settle(stop, startPatience).resolution;
         const bool isFirst = !logging;
-        if (isFirst) {
-            requireServable(project, resolution);
+        if (const auto view = project.settle(stop, startPatience); isFirst) {
+            requireServable(project, view.resolution);
             logging.emplace();
         }
         project.openSnapshots();

@@ -138,6 +138,10 @@ Supplied<source::Table> Supply::table(const catalog::Resource& dataset, const ca
     }
     followed->used = true;
     Supplied<source::Table> found = supplied(*followed->follower, refresh);
+    if (found.failure && found.failure->fault() == Fault::OutOfResources && found.value && refresh) {
+        found.failure = Error(Fault::Unavailable, "{}",
+                              found.failure->what());  // a full disk need not stop what is built
+    }
     if (found.failure && found.failure->fault() != Fault::Unavailable) {
         found.value = nullptr;
     }

@@ -29,20 +29,31 @@ std::vector<CodeRange> codeRanges(const ColumnHeader& header, const NumberSet& v
     return ranges;
 }
 
+unsigned bitsBeyondFirstByte(const ColumnHeader& header) {
+    return header.width == 2 ? 8U - header.shift : 0;
+}
+
+void addRows(Mask& mask, const Mask& more) {
+    std::ranges::transform(mask.words, more.words, mask.words.begin(), std::bit_or());
+}
+
 }  // namespace
 
 CodeSet::CodeSet(const Column& column, const IdSet& values, bool matchesNull)
     : column_(column), matchesNull_(matchesNull), ids_(std::get_if<Bitmap>(&values)) {
     constexpr size_t mostComparedRanges = 8;
+    constexpr unsigned mostByteSets = 8;
     constexpr UInt128 mostBitmapCodes = 1 << 25;
     const ColumnHeader& header = column.header();
     if (ids_ == nullptr) {
         ranges_ = codeRanges(header, std::get<NumberSet>(values));
     }
-    if (header.width == 1) {
-        method_ = Method::ByteSet;
-    } else if (ids_ == nullptr && ranges_.size() <= mostComparedRanges) {
+    const unsigned setsNeeded = header.width <= 2 ? 1U << bitsBeyondFirstByte(header) : ~0U;
+    if (header.width > 1 && ids_ == nullptr &&
+        ranges_.size() <= std::min<size_t>(mostComparedRanges, setsNeeded)) {
         method_ = Method::Ranges;
+    } else if (setsNeeded <= mostByteSets) {
+        method_ = Method::ByteSets;
     } else {
         method_ = ids_ != nullptr || header.nullCode < mostBitmapCodes ? Method::Bitmap : Method::Search;
     }
@@ -87,10 +98,13 @@ bool CodeSet::contains(UInt128 code) const {
 void CodeSet::fillTable() {
     const ColumnHeader& header = column_.header();
     const auto nullCode = static_cast<size_t>(header.nullCode);
-    if (method_ == Method::ByteSet) {
+    if (method_ == Method::ByteSets) {
+        const unsigned beyond = bitsBeyondFirstByte(header);
+        byteSets_.resize(size_t{1} << beyond);
         for (unsigned code = 0; code < nullCode + (header.nulls > 0 ? 1 : 0); ++code) {
             if (contains(code)) {
-                byteSet_.add(code << header.shift);
+                byteSets_[code % byteSets_.size()].add(header.width == 2 ? code >> beyond
+                                                                         : code << header.shift);
             }
         }
     } else if (method_ == Method::Bitmap) {
@@ -119,8 +133,8 @@ void CodeSet::keep(uint32_t block, const Mask& candidates, Mask& kept) {
     switch (method_) {
         case Method::Ranges:
             return keepRanges(block, candidates, kept);
-        case Method::ByteSet:
-            return keepInByteSet(column_.planes(block), byteSet_, candidates, kept);
+        case Method::ByteSets:
+            return keepByByteSets(block, candidates, kept);
         case Method::Bitmap:
             return keepInBitmap(column_.planes(block), column_.header().shift, bitmap_.data(), candidates,
                                 kept);
@@ -138,7 +152,7 @@ void CodeSet::keepRanges(uint32_t block, const Mask& candidates, Mask& kept) con
         keepInRange(column_.planes(block), low << header.shift, high << header.shift, candidates,
                     first ? kept : more);
         if (!std::exchange(first, false)) {
-            std::ranges::transform(kept.words, more.words, kept.words.begin(), std::bit_or());
+            addRows(kept, more);
         }
     };
     for (const CodeRange& range : ranges_) {
@@ -151,6 +165,22 @@ void CodeSet::keepRanges(uint32_t block, const Mask& candidates, Mask& kept) con
     }
     if (first) {
         kept = {};
+    }
+}
+
+void CodeSet::keepByByteSets(uint32_t block, const Mask& candidates, Mask& kept) const {
+    const BlockPlanes planes = column_.planes(block);
+    if (planes.width == 1) {
+        return keepInByteSet(planes.first, byteSets_.front(), candidates, kept);
+    }
+    kept = {};
+    for (unsigned rest = 0; rest < byteSets_.size(); ++rest) {
+        ByteSet secondByte;
+        secondByte.add(rest << column_.header().shift);
+        Mask passed;
+        keepInByteSet(planes.first, byteSets_[rest], candidates, passed);
+        keepInByteSet(planes.first + planes.distance, secondByte, passed, passed);
+        addRows(kept, passed);
     }
 }
 

@@ -27,12 +27,13 @@ public:
     [[nodiscard]] bool scansSlowly() const { return method_ == Method::Bitmap || method_ == Method::Search; }
 
 private:
-    enum class Method { Ranges, ByteSet, Bitmap, Search };
+    enum class Method { Ranges, ByteSets, Bitmap, Search };
 
     [[nodiscard]] Verdict judgeValues(const BlockBounds& bounds) const;
     [[nodiscard]] bool contains(UInt128 code) const;
     void fillTable();
     void keepRanges(uint32_t block, const Mask& candidates, Mask& kept) const;
+    void keepByByteSets(uint32_t block, const Mask& candidates, Mask& kept) const;
     void keepBySearch(uint32_t block, const Mask& candidates, Mask& kept) const;
 
     const Column& column_;
@@ -43,7 +44,8 @@ private:
 
     // Filled when the first block needs a scan.
     bool tableFilled_ = false;
-    ByteSet byteSet_;
+    /// For each value of the bits beyond a code's first byte, the first bytes that pass.
+    std::vector<ByteSet> byteSets_;
     Bitmap bitmap_;
 };
 

@@ -74,7 +74,7 @@ void keepInRangeKernel(const BlockPlanes& planes, UInt128 low, UInt128 high, con
     }
 }
 
-void keepInByteSetKernel(const BlockPlanes& planes, const ByteSet& set, const Mask& candidates, Mask& kept) {
+void keepInByteSetKernel(const uint8_t* plane, const ByteSet& set, const Mask& candidates, Mask& kept) {
     const auto lowHalf = hn::LoadDup128(byteTag, set.entries.data());
     const auto highHalf = hn::LoadDup128(byteTag, set.entries.data() + 16);
     const auto bits =
@@ -82,7 +82,7 @@ void keepInByteSetKernel(const BlockPlanes& planes, const ByteSet& set, const Ma
     kept = candidates;
     for (uint64_t left = occupiedWords(candidates); left != 0; left &= left - 1) {
         const auto word = static_cast<size_t>(std::countr_zero(left));
-        const uint8_t* bytes = planes.first + (word * rowsPerWord);
+        const uint8_t* bytes = plane + (word * rowsPerWord);
         prefetchNextBlock(bytes);
         uint64_t members = 0;
         for (size_t row = 0; row < rowsPerWord; row += hn::Lanes(byteTag)) {
@@ -165,8 +165,8 @@ void keepInRange(const BlockPlanes& planes, UInt128 low, UInt128 high, const Mas
     HWY_DYNAMIC_DISPATCH(keepInRangeKernel)(planes, low, high, candidates, kept);
 }
 
-void keepInByteSet(const BlockPlanes& planes, const ByteSet& set, const Mask& candidates, Mask& kept) {
-    HWY_DYNAMIC_DISPATCH(keepInByteSetKernel)(planes, set, candidates, kept);
+void keepInByteSet(const uint8_t* plane, const ByteSet& set, const Mask& candidates, Mask& kept) {
+    HWY_DYNAMIC_DISPATCH(keepInByteSetKernel)(plane, set, candidates, kept);
 }
 
 void keepInBitmap(const BlockPlanes& planes, unsigned shift, const uint32_t* bitmap, const Mask& candidates,

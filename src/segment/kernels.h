@@ -33,8 +33,8 @@ struct alignas(16) ByteSet {
 
 /// The bounds are stored codes, so already shifted.
 void keepInRange(const BlockPlanes& planes, UInt128 low, UInt128 high, const Mask& candidates, Mask& kept);
-/// For codes of one byte.
-void keepInByteSet(const BlockPlanes& planes, const ByteSet& set, const Mask& candidates, Mask& kept);
+/// Tests one plane. The two masks may be the same.
+void keepInByteSet(const uint8_t* plane, const ByteSet& set, const Mask& candidates, Mask& kept);
 /// For codes of up to four bytes. The bitmap must have a bit for every code in the column.
 void keepInBitmap(const BlockPlanes& planes, unsigned shift, const uint32_t* bitmap, const Mask& candidates,
                   Mask& kept);

@@ -18,6 +18,11 @@ bool isLate(const Expr& tree) {
     return plan::mentions<plan::Attribute>(tree) || plan::mentions<plan::Clock>(tree);
 }
 
+/// An attribute that makes the expression fail, as `'many'::integer` does, lets no row through.
+Expr failingClosed(const Expr& tree) {
+    return plan::mentions<plan::Attribute>(tree) ? make(Operator::Try, {tree}) : tree;
+}
+
 /// Whether comparing the stored form natively gives what SQL gives.
 bool comparesNatively(const plan::Output& output) {
     const Kind kind = output.type.kind;
@@ -112,7 +117,8 @@ private:
         test.column = outputs_.add(
             row.engineType == common->engineType ? rowSide : plan::castTo(common->engineType, rowSide), true);
         test.value = *common;
-        test.value.expression = plan::castTo(common->engineType, outputs_.withTodayFixed(lateSide));
+        test.value.expression =
+            failingClosed(plan::castTo(common->engineType, outputs_.withTodayFixed(lateSide)));
         if (variesByRequest(lateSide)) {
             return Tests::of(test);
         }
@@ -161,7 +167,7 @@ private:
             });
         return Tests::of(
             plan::Probe{.column = outputs_.add(make(plan::Call{.function = "json_array"}, texts)),
-                        .predicate = predicate});
+                        .predicate = failingClosed(predicate)});
     }
 
     OutputList& outputs_;

@@ -43,6 +43,7 @@ declare global {
     };
 
   interface JSON {
+    parse(text: string, reviver: (key: string, value: unknown, context?: { source: string }) => unknown): Page;
     rawJSON(text: string): object;
   }
 }

@@ -65,8 +65,9 @@ function showProblem(message) {
 /**
  * Wraps an event handler, so that a failure is shown.
  * @param {(event?: Event) => unknown} handler
+ * @returns {(event?: Event) => Promise<void>}
  */
-const reporting = (handler) => async (/** @type {Event=} */ event) => {
+const reporting = (handler) => async (event) => {
   try {
     showProblem("");
     await handler(event);
@@ -100,8 +101,8 @@ async function send(path, body, signal) {
  * @returns {Page}
  */
 function parseExactly(text) {
-  return JSON.parse(text, (_, value, /** @type {{ source?: string }=} */ context) =>
-    typeof value === "number" && context?.source && context.source.length > 15 && context.source !== String(value)
+  return JSON.parse(text, (_, value, context) =>
+    typeof value === "number" && context && context.source.length > 15 && context.source !== String(value)
       ? JSON.rawJSON(context.source)
       : value,
   );

@@ -68,7 +68,7 @@ private:
             case 1:
                 return Int128{below(5)} - 2;
             case 2:
-                return Int128{below(256)};
+                return Int128{below(middleCodes_)};
             case 3:
                 return Int128{below(70'000)};
             case 4:
@@ -167,6 +167,7 @@ private:
     }
 
     std::mt19937_64 random_;
+    uint64_t middleCodes_ = pick<uint64_t>({255, 256, 257, 1000, 2048});
     ScratchFolder folder_ = testFolder();
     Schema schema_;
     std::vector<uint64_t> nullShare_;
