@@ -3,7 +3,7 @@
 import pytest
 
 from bench.driver import criterion, run, sort_key, wait_for
-from tests.support.user import error_of
+from tests.support.user import engine_twin, error_of
 
 POSTINGS = {
     "id": [1, 2, 3, 4, 5],
@@ -192,3 +192,10 @@ def test_a_mistake_in_an_edited_policy_opens_nothing(site, mistake):
     assert [row[0] for row in west.page("r")["rows"]] == [2]
     wait_for(lambda: "dataset-t.yaml:" in site.server.log(), "the error to be logged")
     assert west.column("r") == [2]
+
+
+def test_an_attribute_of_the_wrong_type_gives_no_rows(bank):
+    user = bank.user(ceiling=["plenty"])
+    for report in (name := REPORT_WITH["t.amount <= user.ceiling::integer * 2"], engine_twin(name)):
+        response = user.ask(report, {})
+        assert response.status == 403 or response.ok().json()["rows"] == []
