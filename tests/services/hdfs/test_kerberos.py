@@ -10,21 +10,12 @@ from bench.driver import ROOT, run, wait_for
 from tests.services.support.bank import answers_of
 from tests.services.support.databases import PASSWORD
 from tests.services.support.hdfs import SecureHdfs
-from tests.services.support.kerberos import REALM, Kdc
+from tests.services.support.kerberos import REALM
 from tests.services.support.metadata import record_bank
 from tests.services.support.service import LOOPBACK
 from tests.services.support.storage_cases import Lake, parquet
 
 TICKET_SECONDS = 4
-
-
-@pytest.fixture(scope="module")
-def kdc(tmp_path_factory):
-    with Kdc(tmp_path_factory.mktemp("kdc")) as server, pytest.MonkeyPatch.context() as environment:
-        environment.setenv("KRB5_CONFIG", str(server.settings))
-        environment.setenv("KRB5CCNAME", f"FILE:{server.folder}/shared-cache")
-        yield server
-        assert not (server.folder / "shared-cache").exists()
 
 
 @pytest.fixture(scope="module")

@@ -80,7 +80,7 @@ class SecureHdfs(Hdfs):
     def __init__(self, folder, kdc):
         self.certificates = Certificates(folder / "tls")
         self._write_key_store(folder)
-        keytab = kdc.keytab("cluster", ["hdfs/localhost", f"HTTP/{LOOPBACK}"])
+        keytab = kdc.cluster_keytab
         service, web = f"hdfs/localhost@{REALM}", f"HTTP/{LOOPBACK}@{REALM}"
         (folder / "secret").write_text("signs the cookies")
         settings = {

@@ -41,6 +41,7 @@ class Kdc(Service):
             "KRB5_KDC_PROFILE": str(self.settings),
         }
         run_tool(_PROGRAMS / "kdb5_util", "create", "-s", "-P", "master key", env=self._environment)
+        self.cluster_keytab = self.keytab("cluster", ["hdfs/localhost", f"HTTP/{LOOPBACK}"])
         command = [_PROGRAMS / "krb5kdc", "-n"]
         super().__init__(
             "the KDC", command, folder / "log", lambda: is_listening(port), env=self._environment
