@@ -6,6 +6,7 @@ type: hdfs
 url:
   - ${NAME_NODE_1}
   - ${NAME_NODE_2}
+nameservice: warehouse
 principal: ${HDFS_PRINCIPAL}
 keytab: ${HDFS_KEYTAB}
 caFile: ${HDFS_CA_FILE}

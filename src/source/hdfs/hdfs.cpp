@@ -46,6 +46,12 @@ public:
             throw Error(Fault::InvalidProject, "{} is not an HDFS path, such as /data or hdfs://cluster/data",
                         quote(path));
         }
+        const std::string& own = nodes_.settings().nameservice;
+        const std::string named = parsed.authority.substr(0, parsed.authority.find(':'));
+        if (!own.empty() && !named.empty() && !equalIgnoringAsciiCase(named, own)) {
+            throw Error(Fault::InvalidProject, "{} is on another cluster than the source's `nameservice`, {}",
+                        quote(path), own);
+        }
         return std::move(parsed.path);
     }
 
@@ -181,6 +187,7 @@ private:
 std::unique_ptr<Source> openHdfs(const Settings& settings, const SourceContext& context) {
     const StorageSettings given(settings, context);
     HdfsSettings hdfs{.urls = given.urls("url", "http://namenode:9870"),
+                      .nameservice = given.text("nameservice"),
                       .user = given.text("user"),
                       .principal = given.text("principal"),
                       .keytab = given.file("keytab"),
@@ -200,8 +207,12 @@ std::unique_ptr<Source> openHdfs(const Settings& settings, const SourceContext& 
 }  // namespace
 
 Connector hdfsConnector() {
-    static constexpr auto settings = std::to_array<Setting>(
-        {{.key = "url", .required = true, .isList = true}, {"user"}, {"principal"}, {"keytab"}, {"caFile"}});
+    static constexpr auto settings = std::to_array<Setting>({{.key = "url", .required = true, .isList = true},
+                                                             {"nameservice"},
+                                                             {"user"},
+                                                             {"principal"},
+                                                             {"keytab"},
+                                                             {"caFile"}});
     return {.type = "hdfs", .settings = settings, .open = openHdfs};
 }
 

@@ -9,6 +9,8 @@ namespace reckoner::source {
 struct HdfsSettings {
     /// Each up to where `/webhdfs/v1` follows.
     std::vector<Url> urls;
+    /// What URIs call this cluster. Empty if any name will do.
+    std::string nameservice;
     std::string user;
     std::string principal;
     fs::path keytab;

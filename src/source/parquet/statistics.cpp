@@ -16,7 +16,9 @@ constexpr size_t longestEnd = 64;
 bool hasTrustedOrder(const parquet::ColumnDescriptor& column, const Type& type) {
     const parquet::LogicalType& logical = *column.logical_type();
     if (column.physical_type() == parquet::Type::BYTE_ARRAY) {
-        return type.kind == Kind::String && logical.is_string();
+        // Before footers declared an order, writers compared text as signed bytes.
+        return type.kind == Kind::String && logical.is_string() &&
+               column.column_order().get_order() == parquet::ColumnOrder::TYPE_DEFINED_ORDER;
     }
     if ((column.physical_type() != parquet::Type::INT32 && column.physical_type() != parquet::Type::INT64) ||
         column.sort_order() != parquet::SortOrder::SIGNED) {

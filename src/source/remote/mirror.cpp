@@ -65,7 +65,7 @@ Pin Mirror::fetch(std::span<const Item> items, const Downloader& download, size_
         pauseFor(std::chrono::milliseconds(50), stop);
     }
     forEachInParallel(missing.size(), threads, [&](size_t i) {
-        store(items[missing[i]], [&](const ByteSink& sink) { download(missing[i], sink, stop); }, stop);
+        store(items[missing[i]], [&](const ByteSink& sink) { download(missing[i], sink); }, stop);
     });
     return pin;
 }

@@ -24,7 +24,7 @@ public:
         uint64_t bytes = 0;
     };
     /// Gives the sink the content of the item at an index, or throws.
-    using Downloader = std::function<void(size_t, const ByteSink&, const std::stop_token&)>;
+    using Downloader = std::function<void(size_t, const ByteSink&)>;
 
     /// A fetch waits for as long as `patience` for others to let go of the room that it needs.
     Mirror(const fs::path& folder, uint64_t capacity,

@@ -63,9 +63,7 @@ public:
         for (const ListedFile& file : files) {
             items.push_back({.key = keyOf(file), .bytes = file.stamp.bytes});
         }
-        const auto download = [&](size_t index, const ByteSink& sink, const std::stop_token& halt) {
-            read(files[index], 0, sink, halt);
-        };
+        const auto download = [&](size_t index, const ByteSink& sink) { read(files[index], 0, sink, stop); };
         return system_->mirror.fetch(items, download, parallelRequests, stop);
     }
 

@@ -202,6 +202,9 @@ TEST_F(Hdfs, RefusesSettingsAndPathsThatMakeNoSense) {
             "not both");
     EXPECT_THAT([&] { tableAt("s3://bucket/t"); }, failsWith(Fault::InvalidProject, "not an HDFS path"));
     EXPECT_THAT([&] { tableAt("/t/../u"); }, failsWith(Fault::InvalidProject, "`..`"));
+    connect("hdfs", {{"url", {nameNode.url()}}, {"nameservice", {"warehouse"}}});
+    EXPECT_NO_THROW(feedOf({.path = "hdfs://warehouse:8020/t"}));
+    EXPECT_THAT([&] { tableAt("hdfs://archive/t"); }, failsWith(Fault::InvalidProject, "another cluster"));
 }
 
 }  // namespace

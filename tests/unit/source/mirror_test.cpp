@@ -15,7 +15,7 @@ protected:
         for (const char letter : letters) {
             items.push_back({.key = {letter}, .bytes = 100});
         }
-        const auto download = [&](size_t index, const ByteSink& sink, const std::stop_token&) {
+        const auto download = [&](size_t index, const ByteSink& sink) {
             ++downloads;
             sink(std::string(50, letters[index]));
             if (letters[index] == failing) {
