@@ -222,6 +222,18 @@ class StorageCases:
         assert admin.page("r", {"criteria": [criterion("t.day", "eq", "2025-01-02")]})["totalRows"] == 100
         assert list(lake.mirrored().values()) == [files["day=2025-01-02/part-0"]]
 
+    def test_a_file_replaced_since_the_listing_is_not_mixed_with_the_old(self, lake):
+        lake.put({f"part-{n}": parquet({"n": [n]}) for n in (1, 2)})
+        lake.define(["n"])
+        lake.site.dataset("t", source="lake", path=lake.folder, refresh="1 hour")
+        lake.site.report("r", "t", ["t.n"], accelerate=False)
+        admin = lake.site.start(accelerated=False)
+        assert admin.page("r", {"criteria": [criterion("t.n", "eq", 1)]})["rows"] == [[1]]
+        assert len(lake.mirrored()) == 1
+        lake.put({f"part-{n}": parquet({"n": [n + 10]}) for n in (1, 2)})
+        answer = admin.ask("r", {}).json()
+        assert answer.get("rows") == [[11], [12]] or "since it was listed" in answer["error"]["message"]
+
     def test_a_dataset_larger_than_the_mirror_builds(self, lake):
         lake.put({f"part-{n}": bulky(n, 200) for n in range(12)})
         lake.site.settings(limits={"mirror": "1 MB"})
