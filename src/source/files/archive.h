@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -45,7 +44,7 @@ std::string bytesOf(const Values&... values) {
 template <typename T>
 void read(std::string_view& in, T& value) {
     if constexpr (std::is_scalar_v<T>) {
-        std::memcpy(&value, in.data(), sizeof value);
+        in.copy(reinterpret_cast<char*>(&value), sizeof value);
         in.remove_prefix(sizeof value);
     } else if constexpr (requires { value.size(); }) {
         uint32_t size = 0;

@@ -3,7 +3,7 @@
 #include "source/files/reader.h"
 #include "source/text/decoder.h"
 
-struct gzFile_s;
+struct gzFile_s;  // NOLINT(readability-identifier-naming): zlib's
 
 namespace reckoner::source {
 

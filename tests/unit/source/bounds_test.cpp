@@ -1,5 +1,3 @@
-#include <random>
-
 #include "fixture.h"
 
 namespace reckoner::source {
@@ -66,13 +64,12 @@ TEST_F(PieceBounds, HoldExactlyTheValuesOfEachParquetType) {
                           "make_timestamp_ns(v::BIGINT)",
                           "make_timestamptz(v::BIGINT)",
                           "if(v < 0, 'a', '张') || v"};
-    std::mt19937 random(1);
     for (int file = 0; file < 6; ++file) {
         writeParquet(
             std::format("t/{}", file),
             std::format(
                 "SELECT {} FROM (SELECT if(range % 6 < {}, NULL, {} + range)::INTEGER AS v FROM range(5))",
-                join(values, ", "), file, static_cast<int>(random() % 200) - 100));
+                join(values, ", "), file, (file * 37) - 77));
     }
     const TablePtr table = load({.path = "t"});
     for (const auto [piece, column] :

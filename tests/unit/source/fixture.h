@@ -113,7 +113,7 @@ protected:
         return read(std::move(spec));
     }
 
-    auto reading(std::string name, std::string content, FileSpec spec = {}) {
+    auto reading(const std::string& name, const std::string& content, const FileSpec& spec = {}) {
         return [=, this] { read(name, content, spec); };
     }
 
