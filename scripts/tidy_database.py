@@ -17,8 +17,8 @@ GCC_ONLY = {
 
 def clang_arguments(command: str) -> list[str]:
     words = [word for word in shlex.split(command) if word not in GCC_ONLY]
-    if "-include" in words:  # GCC's precompiled header
-        del words[words.index("-include") : words.index("-include") + 2]
+    if "-include" in words:  # clang cannot read GCC's precompiled form of it
+        words[words.index("-include") + 1] = str(Path("cmake/precompiled.h").resolve())
     return [*words, f"-isystem{os.environ['TOOLCHAIN']}/include"]
 
 

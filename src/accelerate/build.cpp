@@ -2,6 +2,7 @@
 
 #include "accelerate/build_job.h"
 #include "accelerate/part_plan.h"
+#include "base/cancellation.h"
 #include "base/log.h"
 #include "base/text.h"
 
@@ -78,6 +79,10 @@ private:
             pieces = all;
         }
         const auto leases = inputs_.fetch(pieces, order_.stop);
+        std::unique_lock turn(order_.workerTurn, std::defer_lock);
+        while (!turn.try_lock_for(std::chrono::milliseconds(50))) {
+            throwIfStopped(order_.stop);
+        }
         runWorker(parts.first(count), pieces);
 
         manifest_.version = count == parts.size() ? order_.target.version() : "";
@@ -149,13 +154,13 @@ private:
 
     /// A snapshot that cannot be kept up to date gives all its room back.
     void requireRoom(uint64_t bytes) {
-        if (bytes > order_.room) {
+        if (const uint64_t room = order_.room(); bytes > room) {
             committed_ = {};
             committed_.commit(order_.folder);
             throw Error(Fault::OutOfResources,
                         "the snapshot needs more than the {} left of limits.snapshots ({}); raise that, or "
                         "bound the report with `accelerate: {{window: ...}}`",
-                        byteSizeText(order_.room), byteSizeText(order_.options.diskBytes));
+                        byteSizeText(room), byteSizeText(order_.options.diskBytes));
         }
     }
 

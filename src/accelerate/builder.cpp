@@ -15,20 +15,28 @@ void Builder::want(std::vector<Target> targets, std::optional<std::set<std::stri
         std::erase_if(slots_, [&](const auto& slot) { return !kept_->contains(slot.first); });
     }
     for (const Target& target : targets_) {
-        SnapshotPtr& snapshot = slots_[target.name].snapshot;
-        if (snapshot && snapshot->version() == target.version() && !snapshot->files().isIntact()) {
-            snapshot = nullptr;
+        Slot& slot = slots_[target.name];
+        if (!slot.snapshot || slot.snapshot->version() != target.version()) {
+            continue;
         }
-        // New data does not stop a build: its parts will be reused, and steady arrivals would starve it.
-        if (building_ && building_->name == target.name &&
-            building_->inputs->definition() != target.inputs->definition()) {
-            stopBuild_.request_stop();
+        if (const auto stamp = store_.stampOf(target); std::exchange(slot.stampOnDisk, stamp) != stamp) {
+            slot.isSuperseded = store_.holdsAnotherVersion(target);
+        }
+        // Files that another process has replaced are gone from the folder, but their mappings are sound.
+        if (!slot.isSuperseded && !slot.snapshot->files().isIntact() && !store_.holdsAnotherVersion(target)) {
+            slot.snapshot = nullptr;
         }
     }
-    if (building_ && kept_ && !kept_->contains(building_->name)) {
-        stopBuild_.request_stop();
+    // New data does not stop a build: its parts will be reused, and steady arrivals would starve it.
+    for (auto& [name, running] : running_) {
+        const auto wanted = std::ranges::find(targets_, name, &Target::name);
+        const bool redefined =
+            wanted != targets_.end() && wanted->inputs->definition() != running.target.inputs->definition();
+        if (redefined || (kept_ && !kept_->contains(name))) {
+            running.stop.request_stop();
+        }
     }
-    wake_.notify_one();
+    wake_.notify_all();
 }
 
 Builder::Status Builder::statusOf(const Target& target) const {
@@ -38,9 +46,10 @@ Builder::Status Builder::statusOf(const Target& target) const {
         return {};
     }
     const Slot& slot = found->second;
-    const std::string version = target.version();
-    return {.snapshot = slot.snapshot && slot.snapshot->version() == version ? slot.snapshot : nullptr,
-            .failure = slot.failedVersion == version ? slot.failure : std::nullopt};
+    return {.snapshot = slot.snapshot,
+            .isSuperseded = slot.isSuperseded,
+            .building = running_.contains(target.name) ? running_.at(target.name).target.version() : "",
+            .failure = slot.failedVersion == target.version() ? slot.failure : std::nullopt};
 }
 
 Builder::Counts Builder::counts() const {
@@ -60,13 +69,18 @@ void Builder::openExisting() {
 }
 
 void Builder::start() {
-    thread_ = std::jthread([this](const std::stop_token& stop) { work(stop); });
+    for (const bool remote : {false, true, true, true, true}) {
+        threads_.emplace_back([this, remote](const std::stop_token& stop) { work(remote, stop); });
+    }
 }
 
 // The one that has waited longest, so that a report whose data keeps changing does not starve the others.
-const Target* Builder::nextTarget() {
+const Target* Builder::nextTarget(bool remote) {
     const Target* next = nullptr;
     for (const Target& target : targets_) {
+        if (target.inputs->isRemote() != remote || target.sourceIsDown || running_.contains(target.name)) {
+            continue;
+        }
         const Slot& slot = slots_[target.name];
         const std::string version = target.version();
         const bool done = slot.snapshot && slot.snapshot->version() == version;
@@ -78,9 +92,9 @@ const Target* Builder::nextTarget() {
     return next;
 }
 
-void Builder::work(const std::stop_token& stop) {
+void Builder::work(bool remote, const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
-    while (wake_.wait(lock, stop, [&] { return sweepDue_ || nextTarget() != nullptr; }) &&
+    while (wake_.wait(lock, stop, [&] { return sweepDue_ || nextTarget(remote) != nullptr; }) &&
            !stop.stop_requested()) {
         if (std::exchange(sweepDue_, false)) {
             try {
@@ -89,15 +103,15 @@ void Builder::work(const std::stop_token& stop) {
                 logEvent(LogLevel::Warning, "snapshot_not_removed", {{"cause", currentError().what()}});
             }
         }
-        if (const Target* next = nextTarget()) {
-            const Target target = *(building_ = *next);
+        if (const Target* next = nextTarget(remote)) {
+            const Target target = *next;
             const SnapshotPtr earlier = slots_[target.name].snapshot;
-            std::stop_source stopping = stopBuild_ = std::stop_source();
+            std::stop_source stopping = running_.emplace(target.name, target).first->second.stop;
             lock.unlock();
             const std::stop_callback onShutdown(stop, [&] { stopping.request_stop(); });
             build(target, earlier, stopping.get_token());
             lock.lock();
-            building_.reset();
+            running_.erase(target.name);
             slots_[target.name].lastTried = Clock::now();
             onChange_();
         }

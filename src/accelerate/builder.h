@@ -7,13 +7,18 @@
 
 namespace reckoner::accelerate {
 
-/// Keeps the wanted snapshots built, one at a time, on a thread of its own. Thread-safe.
+/// Keeps the wanted snapshots built, on threads of its own. Those on remote data have their own threads, so
+/// that a download that stalls holds up no other. Thread-safe.
 class Builder {
 public:
     struct Status {
-        /// Null until it is built.
+        /// The last that was built or opened, of whatever version. Null if there is none.
         SnapshotPtr snapshot;
-        /// Why the last try failed. It is tried again later.
+        /// Whether another process has since put a different version on disk.
+        bool isSuperseded = false;
+        /// The version that is being built, if any.
+        std::string building;
+        /// Why the last try at the version asked about failed. It is tried again later.
         std::optional<Error> failure;
     };
 
@@ -41,8 +46,9 @@ private:
     using Clock = std::chrono::steady_clock;
 
     struct Slot {
-        /// The last that was opened, of whatever version.
         SnapshotPtr snapshot;
+        std::optional<source::Stamp> stampOnDisk;
+        bool isSuperseded = false;
         std::string failedVersion;
         std::optional<Error> failure;
         Clock::duration pause{};
@@ -50,8 +56,13 @@ private:
         Clock::time_point lastTried;
     };
 
-    [[nodiscard]] const Target* nextTarget();
-    void work(const std::stop_token& stop);
+    struct Running {
+        Target target;
+        std::stop_source stop;
+    };
+
+    [[nodiscard]] const Target* nextTarget(bool remote);
+    void work(bool remote, const std::stop_token& stop);
     void build(const Target& target, const SnapshotPtr& earlier, const std::stop_token& stop);
 
     const SnapshotStore& store_;
@@ -63,10 +74,9 @@ private:
     std::optional<std::set<std::string>> kept_;
     bool sweepDue_ = false;
     std::map<std::string, Slot> slots_;
-    std::optional<Target> building_;
-    std::stop_source stopBuild_;
+    std::map<std::string, Running> running_;
     Counts counts_;
-    std::jthread thread_;
+    std::vector<std::jthread> threads_;
 };
 
 }  // namespace reckoner::accelerate

@@ -59,11 +59,6 @@ Inputs::Inputs(std::shared_ptr<const plan::Rows> rows, std::map<std::string, Inp
     version_ = definition.hex();
 }
 
-std::chrono::system_clock::time_point Inputs::asOf() const {
-    return std::ranges::max(datasets_ | std::views::values |
-                            std::views::transform([](const Input& input) { return input.table->asOf(); }));
-}
-
 bool Inputs::isIntact() const {
     return std::ranges::all_of(std::views::values(datasets_),
                                [](const Input& input) { return input.table->isIntact(); });

@@ -34,7 +34,6 @@ public:
     [[nodiscard]] const std::string& definition() const { return definition_; }
     /// Changes with the definition or the data.
     [[nodiscard]] const std::string& version() const { return version_; }
-    [[nodiscard]] std::chrono::system_clock::time_point asOf() const;
     [[nodiscard]] bool isIntact() const;
     [[nodiscard]] bool isRemote() const;
 

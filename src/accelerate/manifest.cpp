@@ -13,8 +13,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, definition, version, dictionaries, 
 
 namespace {
 
-constexpr std::string_view manifestName = "manifest.json";
-
 std::string checksumOf(const Json& snapshot) {
     return Fingerprint().add(jsonText(snapshot)).hex();
 }

@@ -8,6 +8,8 @@
 
 namespace reckoner::accelerate {
 
+constexpr std::string_view manifestName = "manifest.json";
+
 /// The rows that some pieces of the `from` dataset give.
 struct Part {
     /// Of the SQL and all the data that it read.

@@ -57,11 +57,21 @@ Built SnapshotStore::build(const Target& target, const SnapshotPtr& earlier, con
     fs::create_directories(folder);
     return runBuild({.target = target,
                      .folder = folder,
-                     .room = roomFor(target.name),
+                     .room = [&] { return roomFor(target.name); },
+                     .workerTurn = workerTurn_,
                      .options = options_,
                      .onProgress = onProgress,
                      .stop = stop},
                     earlier ? earlier->files() : OpenFiles(folder));
+}
+
+std::optional<source::Stamp> SnapshotStore::stampOf(const Target& target) const {
+    return source::stampOf(folderOf(target.name) / manifestName);
+}
+
+bool SnapshotStore::holdsAnotherVersion(const Target& target) const {
+    const auto manifest = Manifest::read(folderOf(target.name));
+    return manifest && manifest->version != target.version();
 }
 
 void SnapshotStore::keepOnly(const std::set<std::string>& names) const {

@@ -45,6 +45,10 @@ public:
     [[nodiscard]] Built build(const Target& target, const SnapshotPtr& earlier,
                               const ProgressSink& onProgress, const std::stop_token& stop) const;
 
+    /// Changes whenever any version of the snapshot is switched in.
+    [[nodiscard]] std::optional<source::Stamp> stampOf(const Target& target) const;
+    [[nodiscard]] bool holdsAnotherVersion(const Target& target) const;
+
     /// Removes the snapshots of any other name, unless they are being built.
     void keepOnly(const std::set<std::string>& names) const;
 
@@ -54,6 +58,7 @@ private:
     [[nodiscard]] uint64_t roomFor(const std::string& name) const;
 
     StoreOptions options_;
+    mutable std::timed_mutex workerTurn_;
 };
 
 }  // namespace reckoner::accelerate

@@ -26,6 +26,8 @@ struct Target {
     std::string name;
     std::shared_ptr<const Inputs> inputs;
     std::optional<Reach> reach;
+    /// Then it is not built, since fetching would only wait.
+    bool sourceIsDown = false;
 
     [[nodiscard]] std::string version() const;
     [[nodiscard]] Pieces pieces() const {

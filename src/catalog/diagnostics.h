@@ -12,6 +12,7 @@ struct Location {
     /// Relative to the project.
     std::string file;
     int line = 1;
+    int column = 1;
 
     auto operator<=>(const Location&) const = default;
 };

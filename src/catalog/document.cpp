@@ -24,7 +24,7 @@ public:
             throw YAML::Exception(
                 mark, std::format("the file has more than {} values or {} levels", mostNodes, mostDepth));
         }
-        Node node{.at = {.file = file_, .line = mark.line + 1}};
+        Node node{.at = {.file = file_, .line = mark.line + 1, .column = mark.column + 1}};
         if (source.IsScalar()) {
             node.shape = Node::Shape::Scalar;
             node.text = source.Scalar();

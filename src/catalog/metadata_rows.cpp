@@ -152,6 +152,7 @@ Resource withAdditions(Resource dataset, const Resource& additions) {
     auto& spec = std::get<DatasetSpec>(dataset.spec);
     const auto& added = std::get<DatasetSpec>(additions.spec);
     dataset.name = additions.name;
+    dataset.hasAdditions = true;
     dataset.rowPolicy = additions.rowPolicy;
     dataset.problems.append_range(additions.problems);
     preferIfSet(dataset.label, additions.label);

@@ -118,6 +118,8 @@ struct Resource {
     std::optional<Text> rowPolicy;
     std::variant<SourceSpec, MetadataSpec, DatasetSpec, FunctionSpec, ReportSpec> spec;
     bool isFromMetadata = false;
+    /// Whether the project's files add to it, as they may to a dataset from metadata.
+    bool hasAdditions = false;
     /// What is wrong with its shape. The rest is filled as far as it could be.
     Diagnostics problems;
 

@@ -26,7 +26,7 @@ std::string buildOne(const project::Project& project, const accelerate::Target& 
 
 void accelerate(const std::string& folder, const std::stop_token& stop) {
     project::Project project(project::Folder(folder), {});
-    const auto [resolution, targets] = load(project, stop);
+    const auto [resolution, targets, publication] = load(project, stop);
     catalog::Diagnostics problems = resolution.problems;
     if (problems.empty()) {
         project.snapshots().keepOnly(targets | std::views::transform(&accelerate::Target::name) |

@@ -103,15 +103,19 @@ private:
         if (!report || std::ranges::any_of(dependenciesOf(resource), isUnread)) {
             return "";
         }
-        const auto target = std::ranges::find(view_.targets, name, &accelerate::Target::name);
-        if (target == view_.targets.end()) {
-            return "served by the engine";
-        }
+        const auto wanted = std::ranges::find(view_.targets, name, &accelerate::Target::name);
+        const bool hasSnapshot = wanted != view_.targets.end();
+        const accelerate::Target target =
+            hasSnapshot ? *wanted
+                        : accelerate::Target{.inputs = view_.publication->reports.at(name).current->inputs};
         const accelerate::Estimate estimate =
-            accelerate::estimate(*target, project_.database(), project_.scratchFolder(), stop_);
+            accelerate::estimate(target, project_.database(), project_.scratchFolder(), stop_);
+        const std::string rows = (estimate.complete ? "" : "about ") + counted(estimate.rows, "row");
+        if (!hasSnapshot) {
+            return rows + ", served by the engine";
+        }
         snapshotBytes_ += estimate.bytes;
-        return std::format("{}{}{}, a snapshot of about {}", estimate.complete ? "" : "about ",
-                           counted(estimate.rows, "row"), target->reach ? " in its window" : "",
+        return std::format("{}{}, a snapshot of about {}", rows, target.reach ? " in its window" : "",
                            byteSizeText(estimate.bytes));
     }
 

@@ -23,6 +23,23 @@ Expr make(Expression::Node node, std::vector<Expr> arguments) {
     return std::make_shared<const Expression>(std::move(node), std::move(arguments), size, depth);
 }
 
+std::optional<Operator> mirrored(Operator relation) {
+    switch (relation) {
+        case Operator::Equal:
+            return relation;
+        case Operator::Less:
+            return Operator::Greater;
+        case Operator::LessOrEqual:
+            return Operator::GreaterOrEqual;
+        case Operator::Greater:
+            return Operator::Less;
+        case Operator::GreaterOrEqual:
+            return Operator::LessOrEqual;
+        default:
+            return std::nullopt;
+    }
+}
+
 Expr textLiteral(std::string text) {
     return make(Literal{.form = Literal::Form::Text, .text = std::move(text)});
 }

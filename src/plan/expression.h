@@ -6,6 +6,8 @@
 #include <variant>
 #include <vector>
 
+#include "base/condition.h"
+
 namespace reckoner::plan {
 
 /// A name as it was written, before it is resolved: `amount`, `t.amount`, `user.regions`.
@@ -29,7 +31,7 @@ struct Literal {
     bool operator==(const Literal&) const = default;
 };
 
-/// Text from a request or a token. It is bound, never printed, and takes the type that its place needs.
+/// Text from a request or a token. It is bound, never printed.
 struct Parameter {
     std::string text;
     bool operator==(const Parameter&) const = default;
@@ -38,7 +40,16 @@ struct Parameter {
 /// `user.NAME`.
 struct Attribute {
     std::string name;
+    /// Set when it is the right side of a comparison, and is read as this type of the left.
+    std::string engineType;
     bool operator==(const Attribute&) const = default;
+};
+
+/// Whether its one argument, of this type, passes the condition. Null if the argument is.
+struct Match {
+    std::shared_ptr<const Condition> condition;
+    std::string engineType;
+    bool operator==(const Match&) const = default;
 };
 
 enum class Clock { Today, Now };
@@ -80,7 +91,7 @@ enum class Operator {
     GreaterOrEqual,
     Distinct,
     IsNull,
-    /// The value, then the candidates. An Attribute among them stands for all its values.
+    /// The value, then the candidates. One that reads an Attribute stands for each of its values.
     In,
     /// Pairs of condition and result, then the result otherwise.
     Case,
@@ -91,13 +102,16 @@ enum class Operator {
     Try,
 };
 
+/// The relation with its sides swapped, for Equal and the four orderings.
+std::optional<Operator> mirrored(Operator relation);
+
 struct Expression;
 using Expr = std::shared_ptr<const Expression>;
 
 /// An immutable tree.
 struct Expression {
-    using Node = std::variant<Name, Field, Literal, Parameter, Attribute, Clock, Call, Cast, Lambda, Variable,
-                              Operator>;
+    using Node = std::variant<Name, Field, Literal, Parameter, Attribute, Match, Clock, Call, Cast, Lambda,
+                              Variable, Operator>;
 
     Node node;
     std::vector<Expr> arguments;

@@ -63,7 +63,7 @@ Expr readConstant(const Json& constant) {
     if (type.ends_with("[]")) {
         return make(Call{.function = "list_value"});  // how the parser marks an open end of a slice
     }
-    if (!value.is_number_integer() && !value.contains("upper")) {
+    if (type == "UHUGEINT" || (!value.is_number_integer() && !value.contains("upper"))) {
         refuse(std::format("a constant of type {}", type));
     }
     const Int128 number = value.is_object() ? (value.at("upper").get<int64_t>() * (Int128{1} << 64)) +

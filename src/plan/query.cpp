@@ -22,6 +22,11 @@ std::vector<Expr> expressionsOf(const Rows& rows, bool withJoinPolicies) {
 
 }  // namespace
 
+bool hasProbe(const Filter& filter) {
+    return filter.test ? std::holds_alternative<Probe>(*filter.test)
+                       : std::ranges::any_of(filter.parts, hasProbe);
+}
+
 bool Rows::readsClock() const {
     return std::ranges::any_of(expressionsOf(*this, false), mentions<Clock>);
 }

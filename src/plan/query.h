@@ -66,6 +66,8 @@ inline const Variable probedValue{.name = "probed"};
 
 using Filter = Logic<std::variant<ColumnTest, Probe>>;
 
+bool hasProbe(const Filter& filter);
+
 /// One request's question about some rows. Columns are indexes into their outputs.
 struct Query {
     std::shared_ptr<const Rows> rows;

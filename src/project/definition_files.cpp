@@ -10,7 +10,11 @@ namespace reckoner::project {
 
 DefinitionFiles::DefinitionFiles(Folder folder)
     : folder_(std::move(folder)), events_(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC)) {
-    if (::inotify_add_watch(events_.get(), folder_.path().c_str(),
+    watch(folder_.path());
+}
+
+void DefinitionFiles::watch(const fs::path& folder) {
+    if (::inotify_add_watch(events_.get(), folder.c_str(),
                             IN_MODIFY | IN_CLOSE_WRITE | IN_MOVE | IN_CREATE | IN_DELETE) < 0) {
         logEvent(LogLevel::Warning, "edits_polled",
                  {{"cause", "inotify is not available, so an edit may take half a second to bind"}});
@@ -71,6 +75,9 @@ void DefinitionFiles::readFile(const std::string& name) {
             throw Error(Fault::InvalidProject, "the file is over {}", byteSizeText(mostBytes));
         }
         file.content = reckoner::readFile(folder_.path() / name);
+        if (std::error_code gone; fs::is_symlink(folder_.path() / name, gone)) {
+            watch(fs::canonical(folder_.path() / name, gone).parent_path());
+        }
     });
     {
         // Half a file may well be valid, and lack its `access`.

@@ -35,6 +35,7 @@ private:
         catalog::ResourceFile parsed;
     };
 
+    void watch(const fs::path& folder);
     void takeEvents();
     void readFile(const std::string& name);
 

@@ -90,9 +90,29 @@ void Gatherer::addFromMetadata(Gathered& gathered, const ResourcePtr& metadata,
         } else if (slot->isFromMetadata) {
             slot = derive(slot, dataset, asRepeated);
         } else if (!namesData(slot)) {
+            if (slot->problems.empty()) {
+                additions_[slot->key()] = slot;
+            }
             slot = derive(dataset, slot, catalog::withAdditions);
         }
     }
+}
+
+void Gatherer::restoreLostAdditions(Gathered& gathered) {
+    const bool hasSlip =
+        gathered.hasUnreadableFile ||
+        !std::ranges::all_of(resourcesOf(gathered.resources, ResourceKind::Dataset), namesData);
+    std::erase_if(additions_, [&](const auto& entry) {
+        const auto found = gathered.resources.find(entry.first);
+        if (found == gathered.resources.end() || !found->second->isFromMetadata ||
+            found->second->hasAdditions) {
+            return false;
+        }
+        if (hasSlip) {
+            found->second = derive(found->second, entry.second, catalog::withAdditions);
+        }
+        return !hasSlip;
+    });
 }
 
 Gathered Gatherer::gather(const DefinitionFiles& definitions, Supply& supply, LastGood& lastGood) {
@@ -121,6 +141,7 @@ Gathered Gatherer::gather(const DefinitionFiles& definitions, Supply& supply, La
         addFromMetadata(gathered, metadata, usable, supply);
     }
 
+    restoreLostAdditions(gathered);
     for (const ResourcePtr& dataset : resourcesOf(gathered.resources, ResourceKind::Dataset)) {
         if (!namesData(dataset) && (gathered.awaitsMetadata || gathered.metadataFailure)) {
             gathered.resources.erase(dataset->key());

@@ -26,11 +26,15 @@ private:
     void addFromFiles(Gathered& gathered, const DefinitionFiles& definitions, const LastGood& lastGood);
     void addFromMetadata(Gathered& gathered, const catalog::ResourcePtr& metadata,
                          const catalog::Resources& inFiles, Supply& supply);
+    /// Additions may hold a row policy, so a slip in their file or name must not simply make them vanish.
+    void restoreLostAdditions(Gathered& gathered);
     /// `make(first, second)`, or what it gave for the same two last time.
     catalog::ResourcePtr derive(const catalog::ResourcePtr& first, const catalog::ResourcePtr& second,
                                 catalog::Resource (*make)(catalog::Resource, const catalog::Resource&));
 
     using Derived = std::map<std::pair<catalog::ResourcePtr, catalog::ResourcePtr>, catalog::ResourcePtr>;
+    /// The additions to datasets from metadata that were last in force.
+    catalog::Resources additions_;
     Derived derived_;
     Derived derivedBefore_;
 };

@@ -3,12 +3,11 @@
 namespace reckoner::project {
 
 using catalog::ResourceKey;
-using catalog::ResourceKind;
 using catalog::ResourcePtr;
 
 void LastGood::remember(const ResourcePtr& resource) {
     Memory& memory = memories_[resource->key()];
-    if (memory.resource != resource) {
+    if (memory.resource != resource && memory.closed != resource) {
         memory = {.resource = resource, .lastWritten = std::chrono::steady_clock::now()};
     }
 }
@@ -38,61 +37,26 @@ void LastGood::forgetAllBut(const catalog::Resources& written) {
     });
 }
 
-// A new row policy binds even when the rest of its edit is bad, so the first step back keeps it.
-bool LastGood::stepBack(ResourcePtr& chosen, const ResourcePtr& written, bool mayDropPolicy) {
+std::vector<ResourcePtr> LastGood::standInsFor(const ResourcePtr& written, bool policyIsFaulty) {
     const auto found = memories_.find(written->key());
-    if (found == memories_.end() || chosen == found->second.resource) {
-        return false;
+    if (found == memories_.end() || found->second.resource == written) {
+        return {};
     }
     Memory& memory = found->second;
-    const auto policyOf = [](const ResourcePtr& resource) {
-        return resource->rowPolicy.transform(catalog::valueOf);
+    const auto& earlier = memory.resource->rowPolicy;
+    if (!written->rowPolicy || (earlier && (policyIsFaulty || earlier->value == written->rowPolicy->value))) {
+        return {memory.resource};
+    }
+    const auto under = [&](std::string policy) {
+        catalog::Resource patched = *memory.resource;
+        patched.rowPolicy = {.value = std::move(policy), .at = written->rowPolicy->at};
+        return std::make_shared<const catalog::Resource>(std::move(patched));
     };
-    const bool hasNewPolicy = written->rowPolicy && policyOf(written) != policyOf(memory.resource);
-    if (hasNewPolicy && chosen == written) {
-        if (memory.policyFrom != written) {
-            catalog::Resource patched = *memory.resource;
-            patched.rowPolicy = written->rowPolicy;
-            memory.withNewPolicy = std::make_shared<const catalog::Resource>(std::move(patched));
-            memory.policyFrom = written;
-        }
-        chosen = memory.withNewPolicy;
-        return true;
+    if (std::exchange(memory.policyFrom, written) != written) {
+        memory.withNewPolicy = under(written->rowPolicy->value);
+        memory.closed = under("false");
     }
-    if (hasNewPolicy && !mayDropPolicy) {
-        return false;
-    }
-    chosen = memory.resource;
-    return true;
-}
-
-bool LastGood::retreat(catalog::Resources& chosen, const std::set<ResourceKey>& failing,
-                       const catalog::Resources& written, std::set<ResourceKey>& failedAsWritten) {
-    bool moved = false;
-    for (const ResourceKey& key : failing) {
-        if (chosen.at(key) == written.at(key)) {
-            failedAsWritten.insert(key);
-        }
-        moved |= stepBack(chosen.at(key), written.at(key), failedAsWritten.contains(key));
-    }
-    if (moved) {
-        return true;
-    }
-    for (const ResourceKey& key : failing) {
-        if (!memories_.contains(key)) {
-            continue;
-        }
-        const std::vector<ResourceKey> named = catalog::dependenciesOf(*chosen.at(key));
-        for (auto& [otherKey, other] : chosen) {
-            // Metadata is no edit: holding it back for one report would keep the others on old data.
-            const bool restedOn =
-                otherKey.kind == ResourceKind::Function || std::ranges::contains(named, otherKey);
-            if (restedOn && other == written.at(otherKey) && !other->isFromMetadata) {
-                moved |= stepBack(other, written.at(otherKey), false);
-            }
-        }
-    }
-    return moved;
+    return {memory.withNewPolicy, memory.closed};
 }
 
 }  // namespace reckoner::project

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <set>
-
 #include "catalog/resources.h"
 
 namespace reckoner::project {
@@ -15,11 +13,10 @@ public:
     /// Those from a file that can no longer be read whole.
     [[nodiscard]] std::vector<catalog::ResourcePtr> fromFile(const std::string& file) const;
 
-    /// Steps the failing resources in `chosen` back towards what worked, or failing that, what they rest on.
-    /// `written` is where `chosen` started, and `failedAsWritten` those of it that failed at any step.
-    /// False if there is nowhere left to go.
-    bool retreat(catalog::Resources& chosen, const std::set<catalog::ResourceKey>& failing,
-                 const catalog::Resources& written, std::set<catalog::ResourceKey>& failedAsWritten);
+    /// What to try, in order, in place of a resource as it is written. A new row policy binds even when the
+    /// rest of its edit is bad; if it cannot, no user gets rows, unless the policy is itself what is faulty
+    /// and there is an earlier one.
+    std::vector<catalog::ResourcePtr> standInsFor(const catalog::ResourcePtr& written, bool policyIsFaulty);
 
     /// Forgets what has not been written for a while: an editor may remove a file before it saves it.
     void forgetAllBut(const catalog::Resources& written);
@@ -27,13 +24,13 @@ public:
 private:
     struct Memory {
         catalog::ResourcePtr resource;
-        /// The same, under the row policy that `policyFrom` has.
-        catalog::ResourcePtr withNewPolicy;
+        /// The same under the policy of `policyFrom`, and under one that no row passes. Kept, so that they
+        /// stay the same objects and are not compiled again.
         catalog::ResourcePtr policyFrom;
+        catalog::ResourcePtr withNewPolicy;
+        catalog::ResourcePtr closed;
         std::chrono::steady_clock::time_point lastWritten;
     };
-
-    bool stepBack(catalog::ResourcePtr& chosen, const catalog::ResourcePtr& written, bool mayDropPolicy);
 
     std::map<catalog::ResourceKey, Memory> memories_;
 };

@@ -70,6 +70,11 @@ void Project::reconcile() {
     catalog::readSettings(settingsText, resolution_.problems);
     const bool isSound =
         !std::ranges::contains(resolution_.problems, Fault::InvalidProject, &catalog::Diagnostic::fault);
+    if (settingsText != settingsText_ && !isSound) {
+        resolution_.problems.push_back(
+            {.at = {.file = std::string(catalog::settingsFile)},
+             .message = "these settings are not in force until the project's errors are mended"});
+    }
     auto publication =
         publishing_.publish(resolution_, definitions_.generation(), options_.serves && isSound);
     supply_.dropUnused();
@@ -117,7 +122,7 @@ Project::View Project::settle(const std::stop_token& stop,
     patience ? reconciled_.wait_for(lock, stop, *patience, isSettled)
              : reconciled_.wait(lock, stop, isSettled);
     throwIfStopped(stop);
-    return {.resolution = resolution_, .targets = publishing_.targets()};
+    return {.resolution = resolution_, .targets = publishing_.targets(), .publication = publication_};
 }
 
 void Project::withSupply(const std::function<void(Supply&)>& step) {

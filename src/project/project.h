@@ -20,6 +20,7 @@ public:
     struct View {
         Resolution resolution;
         std::vector<accelerate::Target> targets;
+        std::shared_ptr<const query::Publication> publication;
     };
 
     /// With faults in the settings, it runs on the defaults and reports them among its problems.

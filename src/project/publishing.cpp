@@ -17,6 +17,32 @@ std::string dataVersionOf(const semantic::Report& report, const accelerate::Inpu
         .substr(0, digits);
 }
 
+/// Fresh data from one source must not hide that another is behind.
+void describeSources(query::ServedReport& served, const Resolution& resolution) {
+    std::optional<std::chrono::system_clock::time_point> newest;
+    std::optional<std::chrono::system_clock::time_point> newestBehind;
+    for (const auto& [name, input] : served.inputs->datasets()) {
+        newest = std::max(newest, {input.table->asOf()});
+        if (resolution.tables.at(name).failure) {
+            newestBehind = std::max(newestBehind, {input.table->asOf()});
+        }
+        const auto& spec = std::get<catalog::DatasetSpec>(
+            resolution.resources.at({.kind = ResourceKind::Dataset, .name = name})->spec);
+        if (spec.source && !accelerate::isAtHand(*input.table)) {
+            served.remoteSources.insert(spec.source->value);
+        }
+    }
+    served.dataAsOf = utcText(newestBehind.value_or(*newest));
+}
+
+bool isProtected(const catalog::Resources& resources, const catalog::ResourceKey& key) {
+    const auto found = resources.find(key);
+    return found != resources.end() &&
+           (found->second->rowPolicy ||
+            std::ranges::any_of(dependenciesOf(*found->second),
+                                [&](const auto& read) { return isProtected(resources, read); }));
+}
+
 }  // namespace
 
 accelerate::Input inputOf(const Resolution& resolution, const std::string& dataset, Supply& supply) {
@@ -48,7 +74,7 @@ void Publishing::follow(Track& track, const std::shared_ptr<const semantic::Repo
     track.current = {.report = report,
                      .inputs = inputs,
                      .dataVersion = dataVersionOf(*report, *inputs, zone_),
-                     .dataAsOf = utcText(inputs->asOf()),
+
                      .serial = ++serials_};
     track.target.reset();
     if (report->accelerate && !report->rows->readsClock()) {
@@ -69,6 +95,57 @@ bool Publishing::mayKeepServing(const query::ServedReport& built, const Resoluti
            });
 }
 
+std::optional<Error> Publishing::collectSnapshot(Track& track, uint64_t generation) {
+    const accelerate::Builder::Status status = builder_.statusOf(*track.target);
+    const std::string version = track.target->version();
+    track.awaited[version] = {.report = *track.current, .generation = generation};
+    if (const auto finished =
+            status.snapshot ? track.awaited.find(status.snapshot->version()) : track.awaited.end();
+        finished != track.awaited.end()) {
+        track.built = finished->second;
+        track.built->report.snapshot = status.snapshot;
+    } else if (track.built && track.built->report.snapshot->version() == version) {
+        track.built.reset();  // its files were tampered with
+    }
+    std::erase_if(track.awaited, [&](const auto& entry) {
+        return entry.first != version && entry.first != status.building;
+    });
+
+    // The other process has probably seen newer data.
+    if (!std::exchange(track.isSuperseded, status.isSuperseded) && status.isSuperseded) {
+        for (const std::string& dataset : std::views::keys(track.current->inputs->datasets())) {
+            supply_.checkNow(dataset);
+        }
+    }
+    return status.failure;
+}
+
+query::PublishedReport Publishing::publishReport(const std::string& name, Track& track,
+                                                 const Resolution& resolution, uint64_t generation) {
+    const catalog::ResourceKey key{.kind = ResourceKind::Report, .name = name};
+    query::PublishedReport published{.current = track.current,
+                                     .failure = track.current ? std::nullopt : resolution.failureOf(key),
+                                     .isProtected = isProtected(resolution.resources, key)};
+    const std::optional<Error> failure =
+        track.target ? collectSnapshot(track, generation) : published.failure;
+    if (track.built && track.current && track.built->report.serial == track.current->serial) {
+        published.current = track.built->report;
+    } else if (track.built &&
+               track.built->generation == generation &&  // an edit may have changed who sees what
+               (!failure || failure->fault() == Fault::Unavailable) &&
+               mayKeepServing(track.built->report, resolution)) {
+        published.previous = track.built->report;
+    } else {
+        track.built.reset();
+    }
+    for (auto* served : {&published.current, &published.previous}) {
+        if (*served) {
+            describeSources(**served, resolution);
+        }
+    }
+    return published;
+}
+
 std::shared_ptr<const query::Publication> Publishing::publish(const Resolution& resolution,
                                                               uint64_t generation, bool isWhole) {
     std::erase_if(tracks_,
@@ -76,6 +153,12 @@ std::shared_ptr<const query::Publication> Publishing::publish(const Resolution& 
     std::set<std::string> kept;
     for (const auto& [name, report] : resolution.compiled->reports) {
         follow(tracks_[name], report, resolution);
+        if (auto& target = tracks_[name].target) {
+            target->sourceIsDown = std::ranges::any_of(target->inputs->datasets(), [&](const auto& dataset) {
+                return !accelerate::isAtHand(*dataset.second.table) &&
+                       resolution.tables.at(dataset.first).failure;
+            });
+        }
         if (!report || tracks_[name].target) {
             kept.insert(name);
         }
@@ -84,28 +167,7 @@ std::shared_ptr<const query::Publication> Publishing::publish(const Resolution& 
 
     auto publication = std::make_shared<query::Publication>();
     for (auto& [name, track] : tracks_) {
-        query::PublishedReport& published = publication->reports[name];
-        published.current = track.current;
-        published.failure =
-            track.current ? std::nullopt : resolution.failureOf({.kind = ResourceKind::Report, .name = name});
-        const accelerate::Builder::Status status =
-            track.target ? builder_.statusOf(*track.target) : accelerate::Builder::Status();
-        if (status.snapshot) {
-            published.current->snapshot = status.snapshot;
-            track.built = published.current;
-            track.builtGeneration = generation;
-            continue;
-        }
-        // Never across an edit, which may have changed who sees what.
-        const std::optional<Error>& failure = published.failure ? published.failure : status.failure;
-        if (track.built && track.builtGeneration == generation &&
-            (!failure || failure->fault() == Fault::Unavailable) &&
-            (!track.current || track.current->serial != track.built->serial) &&
-            mayKeepServing(*track.built, resolution)) {
-            published.previous = track.built;
-        } else {
-            track.built.reset();
-        }
+        publication->reports[name] = publishReport(name, track, resolution, generation);
     }
     return publication;
 }

@@ -24,16 +24,28 @@ public:
     [[nodiscard]] std::vector<accelerate::Target> targets() const;
 
 private:
+    /// A report as it was served under one generation of the project's files.
+    struct Served {
+        query::ServedReport report;
+        uint64_t generation = 0;
+    };
+
     struct Track {
         std::optional<query::ServedReport> current;
         std::optional<accelerate::Target> target;
-        /// The last that had a snapshot, and the generation of the files then.
-        std::optional<query::ServedReport> built;
-        uint64_t builtGeneration = 0;
+        /// By snapshot version: those whose snapshot may yet be built, though the data has moved on.
+        std::map<std::string, Served> awaited;
+        /// The last that had a snapshot.
+        std::optional<Served> built;
+        bool isSuperseded = false;
     };
 
     void follow(Track& track, const std::shared_ptr<const semantic::Report>& report,
                 const Resolution& resolution);
+    /// Takes in the builder's news, and gives why the build failed if it did.
+    std::optional<Error> collectSnapshot(Track& track, uint64_t generation);
+    query::PublishedReport publishReport(const std::string& name, Track& track, const Resolution& resolution,
+                                         uint64_t generation);
     [[nodiscard]] bool mayKeepServing(const query::ServedReport& built, const Resolution& resolution) const;
 
     Supply& supply_;

@@ -129,6 +129,71 @@ std::shared_ptr<const semantic::Compilation> Resolver::compile(const Resolution&
         .compilation;
 }
 
+bool Resolver::stepBack(const ResourceKey& key, Resolution& resolution, const Resolution& asWritten) {
+    const ResourcePtr& written = asWritten.resources.at(key);
+    const bool policyIsFaulty =
+        written->rowPolicy &&
+        std::ranges::contains(asWritten.faults.at(key), written->rowPolicy->at, &catalog::Diagnostic::at);
+    const std::vector<ResourcePtr> standIns = lastGood_.standInsFor(written, policyIsFaulty);
+    ResourcePtr& chosen = resolution.resources.at(key);
+    const auto next = chosen == written
+                          ? standIns.begin()
+                          : std::ranges::next(std::ranges::find(standIns, chosen), 1, standIns.end());
+    if (next == standIns.end()) {
+        return false;
+    }
+    chosen = *next;
+    return true;
+}
+
+void Resolver::replaceFailing(Resolution& resolution, const Resolution& asWritten) {
+    while (true) {
+        bool moved = false;
+        for (const ResourceKey& key : failingIn(resolution)) {
+            moved |= stepBack(key, resolution, asWritten);
+        }
+        if (!moved) {
+            return;
+        }
+        follow(resolution);
+    }
+}
+
+// An edit that is sound in itself may break what rests on it. It is undone only if that mends the damage.
+void Resolver::undoWhatBroke(const ResourceKey& broken, Resolution& resolution, const Resolution& asWritten) {
+    if (!lastGood_.find(broken) || !std::ranges::contains(resolution.faults.at(broken), Fault::InvalidProject,
+                                                          &catalog::Diagnostic::fault)) {
+        return;
+    }
+    const std::vector<ResourceKey> named = dependenciesOf(*resolution.resources.at(broken));
+    std::vector<std::vector<ResourceKey>> suspects;
+    std::vector<ResourceKey> editedDatasets;
+    for (const auto& [key, resource] : resolution.resources) {
+        // Metadata is no edit: holding it back for one report would keep the others on old data.
+        const bool isDataset = key.kind == ResourceKind::Dataset && std::ranges::contains(named, key) &&
+                               !resource->isFromMetadata;
+        if ((isDataset || key.kind == ResourceKind::Function) && lastGood_.find(key) != resource) {
+            suspects.push_back({key});
+            editedDatasets.insert(editedDatasets.end(), isDataset ? 1 : 0, key);
+        }
+    }
+    if (editedDatasets.size() > 1) {
+        suspects.push_back(editedDatasets);
+    }
+    for (const std::vector<ResourceKey>& undone : suspects) {
+        Resolution trial = resolution;
+        for (const ResourceKey& key : undone) {
+            stepBack(key, trial, asWritten);
+        }
+        follow(trial);
+        replaceFailing(trial, asWritten);
+        if (!trial.failureOf(broken)) {
+            resolution = std::move(trial);
+            return;
+        }
+    }
+}
+
 void Resolver::rememberWhatWorks(const Resolution& resolution) {
     const std::set<ResourceKey> failing = failingIn(resolution);
     for (const auto& [key, resource] : resolution.resources) {
@@ -155,9 +220,10 @@ Resolution Resolver::resolve(const DefinitionFiles& definitions) {
     follow(resolution);
     resolution.problems.append_range(resolution.faults | std::views::values | std::views::join);
 
-    for (std::set<ResourceKey> failedAsWritten; lastGood_.retreat(resolution.resources, failingIn(resolution),
-                                                                  written.resources, failedAsWritten);) {
-        follow(resolution);
+    const Resolution asWritten = resolution;
+    replaceFailing(resolution, asWritten);
+    for (const ResourceKey& key : failingIn(resolution)) {
+        undoWhatBroke(key, resolution, asWritten);
     }
     rememberWhatWorks(resolution);
     lastGood_.forgetAllBut(written.resources);

@@ -50,6 +50,11 @@ private:
 
     void follow(Resolution& resolution);
     std::shared_ptr<const semantic::Compilation> compile(const Resolution& resolution);
+    /// Puts the resource's next stand-in in force, if it has one.
+    bool stepBack(const catalog::ResourceKey& key, Resolution& resolution, const Resolution& asWritten);
+    void replaceFailing(Resolution& resolution, const Resolution& asWritten);
+    void undoWhatBroke(const catalog::ResourceKey& broken, Resolution& resolution,
+                       const Resolution& asWritten);
     void rememberWhatWorks(const Resolution& resolution);
 
     Supply& supply_;

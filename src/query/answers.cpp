@@ -9,15 +9,15 @@ namespace reckoner::query {
 namespace {
 
 uint64_t runRoute(const Route& route, const BatchSink& sink, const accelerate::RunContext& context) {
-    return route.bySnapshot ? route.served.snapshot->run(route.query, sink, context)
-                            : runOnEngine(*route.served.inputs, route.query, sink, context);
+    return route.bySnapshot ? route.served->snapshot->run(route.query, sink, context)
+                            : runOnEngine(*route.served->inputs, route.query, sink, context);
 }
 
 }  // namespace
 
 CachedPage readPage(const Route& route, const accelerate::RunContext& context) {
     constexpr size_t mostPageBytes = 256'000'000;
-    const semantic::Report& report = *route.served.report;
+    const semantic::Report& report = *route.served->report;
     CachedPage page;
     std::string rows = "[";
     rows.reserve(std::min<size_t>(*route.query.limit, 1000) * report.columns.size() * 16);
@@ -56,7 +56,7 @@ Answer pageAnswer(CachedPage page, const ServedReport& served, std::string_view 
 
 Answer streamRows(const Route& route, const WriterFactory& makeWriter,
                   const accelerate::RunContext& context) {
-    const semantic::Report& report = *route.served.report;
+    const semantic::Report& report = *route.served->report;
     std::unique_ptr<format::Writer> writer;
     const auto started = [&]() -> format::Writer& {
         if (!writer) {

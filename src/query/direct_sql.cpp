@@ -50,7 +50,9 @@ void runDirectSql(const std::string& sql, std::span<const SqlDataset> datasets,
             function, std::chrono::system_clock::now().time_since_epoch() / std::chrono::microseconds(1)));
     }
     if (!connection.isSingleQuery(sql)) {
-        throw Error(Fault::InvalidRequest, "the SQL must be one read-only query");
+        throw Error(Fault::InvalidRequest,
+                    "the SQL must be one read-only query: a SELECT, DESCRIBE or SUMMARIZE, or a PIVOT that "
+                    "lists its values with IN");
     }
 
     std::vector<format::Column> columns;

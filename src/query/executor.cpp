@@ -20,9 +20,10 @@ struct Executor::Job {
 
     Clock::time_point started = Clock::now();
     int64_t now = std::chrono::system_clock::now().time_since_epoch() / std::chrono::microseconds(1);
+    std::shared_ptr<const Publication> publication;
     std::optional<Route> route;
-    /// Whether a row policy binds the user. Until the report is known, it may.
-    bool restricted = true;
+    /// Whether a row policy binds the user.
+    bool restricted = false;
     std::optional<Clock::time_point> foundChangedAt;
 
     [[nodiscard]] accelerate::RunContext context(duck::Database& database) const {
@@ -33,10 +34,10 @@ struct Executor::Job {
 Executor::Executor(Publisher& publisher, duck::Database& database, const ExecutorOptions& options)
     : publisher_(publisher),
       database_(database),
+      mostQueued_(options.mostQueued),
       cache_(options.cacheBytes),
       exports_(std::max(4U, coreCount()), options.mostQueued),
       engine_(std::max(4U, coreCount() / 2), options.mostQueued),
-      remote_(8, options.mostQueued),
       quick_(std::max(2U, coreCount()), options.mostQueued) {
     publisher_.listen([this] { wakeParked(); });
 }
@@ -69,7 +70,6 @@ void Executor::listReports(Call call, Completion done) {
 
 void Executor::admit(Job job) {
     ++running_;
-    job.restricted = job.call.principal->role != identity::Role::Admin;
     submit(quick_, std::make_shared<Job>(std::move(job)), &Executor::route);
 }
 
@@ -93,31 +93,40 @@ void Executor::submit(Lane& lane, const JobPtr& job, Step step) {
 
 void Executor::route(const JobPtr& job) {
     const uint64_t seen = publications_;
-    const auto publication = publisher_.latest();
-    if (publication && job->isListing) {
+    const auto& publication = job->publication = publisher_.latest();
+    if (!publication) {
+        return park(job, seen);
+    }
+    if (job->isListing) {
         return complete(*job, listingOf(*publication));
     }
-    job->route =
-        publication ? findRoute(*publication, job->call, job->extent, job->context(database_)) : std::nullopt;
+    const PublishedReport& published = reportNamed(*publication, job->call.report);
+    job->restricted = published.isProtected && job->call.principal->role != identity::Role::Admin;
+    job->route = findRoute(published, job->call, job->extent, job->context(database_));
     if (!job->route) {
         return park(job, seen);
     }
     const Route& found = *job->route;
-    job->restricted =
-        job->call.principal->role != identity::Role::Admin && found.served.report->isProtected();
+
     if (const auto cached =
             job->makeWriter || found.cacheKey.empty() ? nullptr : cache_.find(found.cacheKey)) {
-        return complete(*job, pageAnswer(*cached, found.served, "cache", Clock::now() - job->started));
+        return complete(*job, pageAnswer(*cached, *found.served, "cache", Clock::now() - job->started));
     }
-    if (!found.bySnapshot && found.served.inputs->isRemote()) {
-        submit(remote_, job, &Executor::answer);
-    } else if (job->makeWriter) {
-        submit(exports_, job, &Executor::answer);
-    } else if (!found.bySnapshot) {
-        submit(engine_, job, &Executor::answer);
-    } else {
-        answer(job);
+    Lane* lane = laneFor(found, job->makeWriter != nullptr);
+    lane == nullptr ? answer(job) : submit(*lane, job, &Executor::answer);
+}
+
+Lane* Executor::laneFor(const Route& route, bool isExport) {
+    if (!route.bySnapshot && !route.served->remoteSources.empty()) {
+        constexpr size_t threadsPerSource = 4;
+        const std::scoped_lock lock(addingLane_);
+        return &remote_.try_emplace({route.served->remoteSources, isExport}, threadsPerSource, mostQueued_)
+                    .first->second;
     }
+    if (isExport) {
+        return &exports_;
+    }
+    return route.isNative() ? nullptr : &engine_;
 }
 
 void Executor::answer(const JobPtr& job) {
@@ -129,7 +138,7 @@ void Executor::answer(const JobPtr& job) {
     if (!found.cacheKey.empty()) {
         cache_.add(std::move(found.cacheKey), page);
     }
-    complete(*job, pageAnswer(std::move(page), found.served, found.servedBy(), Clock::now() - job->started));
+    complete(*job, pageAnswer(std::move(page), *found.served, found.servedBy(), Clock::now() - job->started));
 }
 
 void Executor::awaitNewData(const JobPtr& job) {
@@ -142,7 +151,7 @@ void Executor::awaitNewData(const JobPtr& job) {
                                                     quote(job->call.report))));
     }
     const uint64_t seen = publications_;
-    publisher_.recheck(*job->route->served.report);
+    publisher_.recheck(*job->route->served->report);
     park(job, seen);
 }
 
@@ -191,7 +200,7 @@ std::vector<Measurement> Executor::measurements() const {
                    .help = "Memory held by the result cache.",
                    .value = static_cast<double>(cache_.bytes())});
     for (const auto& [name, lane] :
-         {std::pair{"quick", &quick_}, {"engine", &engine_}, {"remote", &remote_}, {"export", &exports_}}) {
+         {std::pair{"quick", &quick_}, {"engine", &engine_}, {"export", &exports_}}) {
         all.push_back({.name = "requests_queued",
                        .help = "Questions waiting for a thread.",
                        .labels = {{"lane", name}},

@@ -36,6 +36,8 @@ private:
     void admit(Job job);
     void submit(Lane& lane, const JobPtr& job, Step step);
     void route(const JobPtr& job);
+    /// Null for work that is quick enough to do where it was routed.
+    Lane* laneFor(const Route& route, bool isExport);
     void answer(const JobPtr& job);
     void awaitNewData(const JobPtr& job);
     /// Routes the job again after the publication that follows `seen`.
@@ -45,6 +47,7 @@ private:
 
     Publisher& publisher_;
     duck::Database& database_;
+    size_t mostQueued_;
     ResultCache cache_;
     std::atomic<size_t> running_ = 0;
 
@@ -54,8 +57,9 @@ private:
 
     Lane exports_;
     Lane engine_;
-    /// For engine queries on data that must be fetched, so that a source that is down holds up nothing else.
-    Lane remote_;
+    std::mutex addingLane_;
+    /// By sources, and whether for exports, so that a source that is down holds up nothing else.
+    std::map<std::pair<std::set<std::string>, bool>, Lane> remote_;
     Lane quick_;
 };
 

@@ -14,6 +14,8 @@ struct ServedReport {
     accelerate::SnapshotPtr snapshot;
     std::string dataVersion;
     std::string dataAsOf;
+    /// The sources that the engine would have to fetch files from.
+    std::set<std::string> remoteSources;
     /// Differs whenever the report or its data does.
     uint64_t serial = 0;
 };
@@ -24,6 +26,8 @@ struct PublishedReport {
     /// The version before a refresh, which is served until the snapshot of `current` is built.
     std::optional<ServedReport> previous;
     std::optional<Error> failure;
+    /// Whether it or a dataset that it reads has a row policy.
+    bool isProtected = false;
 };
 
 /// Everything that requests can see at one moment. Immutable.

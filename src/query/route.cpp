@@ -5,15 +5,6 @@
 namespace reckoner::query {
 namespace {
 
-const PublishedReport& reportNamed(const Publication& publication, const std::string& name) {
-    const auto found = publication.reports.find(name);
-    if (found == publication.reports.end()) {
-        throw Error(Fault::NotFound, "there is no report named {}{}", quote(name),
-                    didYouMean(name, std::views::keys(publication.reports) | std::ranges::to<std::vector>()));
-    }
-    return found->second;
-}
-
 struct Candidate {
     Route route;
     std::optional<std::string> wantedVersion;
@@ -32,7 +23,7 @@ Candidate routeOn(const ServedReport& served, const Call& call, semantic::Extent
                                                           .now = context.now,
                                                           .stop = context.stop});
 
-    Route route{.served = served, .query = std::move(request.query)};
+    Route route{.served = &served, .query = std::move(request.query)};
     if (call.useCache && request.accelerate && !report.readsTime && extent == semantic::Extent::OnePage) {
         route.cacheKey = std::format("{} {} {}{}", served.serial, call.body.size(), call.body,
                                      dialect::duckdb::filterKey(guarded));
@@ -45,9 +36,17 @@ Candidate routeOn(const ServedReport& served, const Call& call, semantic::Extent
 
 }  // namespace
 
-std::optional<Route> findRoute(const Publication& publication, const Call& call, semantic::Extent extent,
+const PublishedReport& reportNamed(const Publication& publication, const std::string& name) {
+    const auto found = publication.reports.find(name);
+    if (found == publication.reports.end()) {
+        throw Error(Fault::NotFound, "there is no report named {}{}", quote(name),
+                    didYouMean(name, std::views::keys(publication.reports) | std::ranges::to<std::vector>()));
+    }
+    return found->second;
+}
+
+std::optional<Route> findRoute(const PublishedReport& published, const Call& call, semantic::Extent extent,
                                const accelerate::RunContext& context) {
-    const PublishedReport& published = reportNamed(publication, call.report);
     if (published.previous) {
         Candidate earlier = routeOn(*published.previous, call, extent, context);
         if (earlier.route.bySnapshot && earlier.wantedVersion.value_or(published.previous->dataVersion) ==

@@ -5,6 +5,7 @@
 #include "duck/types.h"
 #include "plan/functions.h"
 #include "plan/parser.h"
+#include "semantic/attributes.h"
 
 namespace reckoner::semantic {
 namespace {
@@ -66,10 +67,21 @@ Expr resolveName(std::span<const std::string> parts, const Scope& scope,
     scope.failUnknown(join(parts, "."));
 }
 
-Expr builtInCall(const plan::Call& call, std::vector<Expr> arguments) {
-    // The parser reads `x in user.regions` as contains(user.regions, x), which on text would match parts.
-    if (arguments.size() == 2 && arguments[0]->as<plan::Attribute>() != nullptr &&
-        isAmong(call.function, {"contains", "list_contains", "array_contains", "list_has", "array_has"})) {
+}  // namespace
+
+// The parser reads `x in y` as contains(y, x), which on text matches parts: East is in North-East. So where
+// an attribute takes part, text is never searched that way.
+Expr Binder::builtInCall(const plan::Call& call, std::vector<Expr> arguments) {
+    const bool isMembership =
+        arguments.size() == 2 &&
+        isAmong(call.function, {"contains", "list_contains", "array_contains", "list_has", "array_has"});
+    if (isMembership && std::ranges::any_of(arguments, plan::mentions<plan::Attribute>) &&
+        typed(arguments[0]).type.kind == Kind::String) {
+        if (!plan::mentions<plan::Attribute>(arguments[0])) {
+            throw Error(Fault::InvalidProject,
+                        "an attribute would match any part of this text: write `in string_split(text, ',')` "
+                        "to match whole values, or use strpos() if parts are meant");
+        }
         return make(plan::Operator::In, {arguments[1], arguments[0]});
     }
     if (call.function == "age" && arguments.size() == 1) {
@@ -77,8 +89,6 @@ Expr builtInCall(const plan::Call& call, std::vector<Expr> arguments) {
     }
     return make(call, std::move(arguments));
 }
-
-}  // namespace
 
 std::vector<Function> Binder::define(std::span<const catalog::ResourcePtr> functions,
                                      std::map<catalog::ResourceKey, catalog::Diagnostics>& problems) {
@@ -135,7 +145,8 @@ Expr Binder::bind(const std::string& sql, const Scope& scope) {
     steps_ = 0;
     lambdas_ = 0;
     expanding_.clear();
-    return resolve(plan::parseExpression(connection_, sql), scope, {});
+    const Expr resolved = resolve(plan::parseExpression(connection_, sql), scope, {});
+    return scope.seesUser ? settleAttributes(resolved, *this) : resolved;
 }
 
 Expr Binder::bindCondition(const std::string& sql, const Scope& scope) {
@@ -153,9 +164,12 @@ plan::Output Binder::typed(const Expr& expression) {
                 .engineType = field->engineType,
                 .type = duck::typeOf(field->engineType)};
     }
-    // An attribute is bound as text that takes the type of its place, just as a literal does.
     const Expr stoodIn = plan::replaceNodes(expression, [](const plan::Expression& node) {
-        return node.as<plan::Attribute>() != nullptr ? plan::textLiteral("0") : nullptr;
+        const auto* attribute = node.as<plan::Attribute>();
+        return attribute == nullptr
+                   ? nullptr
+                   : plan::castTo(attribute->engineType.empty() ? "VARCHAR" : attribute->engineType,
+                                  make(plan::Literal{}));
     });
     const duck::ResultColumn column = connection_.describe(dialect::duckdb::typingSql(stoodIn)).front();
     if (column.engineType == "\"NULL\"") {

@@ -33,9 +33,7 @@ struct GuardContext {
     const std::stop_token& stop;
 };
 
-/// `outputs` are those that the guard's columns index.
-plan::Filter resolveGuard(const Guard& guard, std::span<const plan::Output> outputs,
-                          const GuardContext& context);
+plan::Filter resolveGuard(const Guard& guard, const GuardContext& context);
 
 /// What a test that has no bare attribute means at this moment.
 plan::Filter evaluateLateTest(const LateTest& test, duck::Connection& connection, int64_t now);

@@ -31,24 +31,6 @@ bool comparesNatively(const plan::Output& output) {
                : kind == Kind::String && output.engineType == "VARCHAR";
 }
 
-/// The relation with its sides swapped, or nothing if it is not a comparison.
-std::optional<Operator> mirrored(Operator relation) {
-    switch (relation) {
-        case Operator::Equal:
-            return relation;
-        case Operator::Less:
-            return Operator::Greater;
-        case Operator::LessOrEqual:
-            return Operator::GreaterOrEqual;
-        case Operator::Greater:
-            return Operator::Less;
-        case Operator::GreaterOrEqual:
-            return Operator::LessOrEqual;
-        default:
-            return std::nullopt;
-    }
-}
-
 /// Pushes NOT down to the leaves, and gives each leaf the quickest form that keeps its meaning.
 class GuardCompiler {
 public:
@@ -69,15 +51,9 @@ public:
         if (*op == Operator::And || *op == Operator::Or) {
             return compileEach(operands, *op == Operator::Or, negated);
         }
-        if (*op == Operator::In && operands.size() > 2) {
-            std::vector<Expr> alternatives;
-            for (const Expr& candidate : std::span(operands).subspan(1)) {
-                alternatives.push_back(make(Operator::In, {operands[0], candidate}));
-            }
-            return compileEach(alternatives, true, negated);
-        }
         std::optional<Tests> simple;
-        if (const auto swapped = mirrored(*op); swapped || *op == Operator::In) {
+        if (const auto swapped = plan::mirrored(*op);
+            swapped || (*op == Operator::In && operands.size() == 2)) {
             simple = compileComparison(operands[0], *op, operands[1], negated);
             if (!simple && swapped) {
                 simple = compileComparison(operands[1], *swapped, operands[0], negated);
@@ -100,22 +76,23 @@ private:
         if (variesByRequest(rowSide) || plan::mentions<plan::Field>(lateSide) || !isLate(lateSide)) {
             return std::nullopt;
         }
-        const plan::Output row = binder_.typed(rowSide);
         LateTest test{.relation = relation, .negated = negated, .value = {.expression = lateSide}};
         if (lateSide->as<plan::Attribute>() != nullptr) {
-            if (!comparesNatively(row)) {
-                return std::nullopt;
-            }
             test.column = outputs_.add(rowSide, true);
             return Tests::of(test);
+        }
+        if (relation == Operator::In && plan::mentions<plan::Attribute>(lateSide)) {
+            return std::nullopt;  // it stands for several values
         }
         // Both sides take the type that SQL would compare them in.
         const auto common = commonType(rowSide, lateSide);
         if (!common || !comparesNatively(*common)) {
             return std::nullopt;
         }
-        test.column = outputs_.add(
-            row.engineType == common->engineType ? rowSide : plan::castTo(common->engineType, rowSide), true);
+        test.column = outputs_.add(binder_.typed(rowSide).engineType == common->engineType
+                                       ? rowSide
+                                       : plan::castTo(common->engineType, rowSide),
+                                   true);
         test.value = *common;
         test.value.expression =
             failingClosed(plan::castTo(common->engineType, outputs_.withTodayFixed(lateSide)));

@@ -50,7 +50,6 @@ struct Report {
     [[nodiscard]] const Type& typeOf(const ReportField& field) const {
         return rows->outputs[field.output].type;
     }
-    [[nodiscard]] bool isProtected() const { return !policy.tests.parts.empty() || !joinPolicies.empty(); }
 };
 
 }  // namespace reckoner::semantic

@@ -94,12 +94,11 @@ ReportRequest readReportRequest(const Report& report, std::string_view body, Ext
 }
 
 plan::Query guardedQuery(const Report& report, const GuardContext& context) {
-    plan::Query query{.rows = report.rows,
-                      .filter = resolveGuard(report.clockGuard, report.rows->outputs, context)};
+    plan::Query query{.rows = report.rows, .filter = resolveGuard(report.clockGuard, context)};
     if (context.principal.role != identity::Role::Admin) {
-        query.filter.parts.push_back(resolveGuard(report.policy, report.rows->outputs, context));
+        query.filter.parts.push_back(resolveGuard(report.policy, context));
         for (const auto& [join, guard] : report.joinPolicies) {
-            query.joinFilters[join] = resolveGuard(guard, report.rows->joins[join].policyOutputs, context);
+            query.joinFilters[join] = resolveGuard(guard, context);
         }
     }
     return query;

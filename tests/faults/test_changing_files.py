@@ -1,8 +1,11 @@
 """Files replaced while requests run."""
 
+import itertools
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
+from bench.driver import wait_for
 from tests.support.user import engine_twin
 
 GENERATIONS = 5
@@ -48,3 +51,34 @@ def test_every_answer_is_wholly_old_or_wholly_new(site):
         finally:
             done.set()
     assert all(len(reader.result()) > 1 for reader in readers)
+
+
+def test_answers_advance_while_data_changes_faster_than_it_is_built(site):
+    site.dataset("t", "select i as id, i % 7 as kind from range(400000) t(i)")
+    site.dataset("kinds", {"kind": [0]}, refresh="20 ms")
+    join = {"dataset": "kinds", "type": "inner", "condition": "kinds.kind = t.kind % 1"}
+    site.define(
+        {"kind": "report", "name": "r", "from": "t", "joins": [join], "columns": ["t.id", "kinds.kind"]}
+    )
+    admin = site.start()
+    first = admin.page("r")["meta"]["dataVersion"]
+    files = itertools.count(1)
+
+    def has_advanced():
+        site.parquet(f"kinds/{next(files)}.parquet", {"kind": [-1]})
+        time.sleep(0.1)
+        meta = admin.page("r")["meta"]
+        assert meta["servedBy"] == "snapshot"
+        return meta["dataVersion"] != first
+
+    wait_for(has_advanced, "a later snapshot to be served")
+
+
+def test_a_server_adopts_the_newer_snapshot_of_another_process(site):
+    site.dataset("t", {"id": [1]}, refresh="1 hour")
+    site.report("r", "t", ["t.id"])
+    admin = site.start()
+    site.parquet("t/1.parquet", {"id": [2]})
+    site.accelerate()
+    admin.await_page("r", "snapshot", totalRows=2)
+    assert site.accelerate()["r"].built == 0

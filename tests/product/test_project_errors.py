@@ -114,3 +114,10 @@ def test_a_value_may_come_from_the_environment(bank, monkeypatch):
     monkeypatch.setenv("RECKONER_TEST_FOLDER", "postings")
     bank.dataset("again", path="${RECKONER_TEST_FOLDER}")
     assert run("sql", bank.folder, "select region from again", "--format", "jsonl") == '{"region":"East"}\n'
+
+
+def test_check_runs_a_report_that_has_no_snapshot(site):
+    site.dataset("t", {"code": ["z1"]})
+    column = {"name": "number", "sql": "t.code::integer"}
+    site.define({"kind": "report", "name": "r", "from": "t", "columns": [column], "accelerate": False})
+    assert "z1" in site.problems()

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "dialect/duckdb/conditions.h"
 #include "duck/quote.h"
+#include "duck/types.h"
 #include "plan/functions.h"
 
 namespace reckoner::dialect::duckdb {
@@ -71,6 +72,12 @@ std::string Printer::expression(const plan::Expr& tree) {
             },
             [](const plan::Literal& literal) { return literalSql(literal); },
             [&](const plan::Parameter& parameter) { return bind(parameter.text); },
+            [&](const plan::Match& match) {
+                const std::string value = duck::batchSql(expression(arguments[0]), match.engineType);
+                return std::format(
+                    "CASE WHEN {} IS NOT NULL THEN {} END", value,
+                    conditionSql(*this, value, duck::typeOf(match.engineType), *match.condition));
+            },
             [&](plan::Clock clock) {
                 return std::format("CAST(make_timestamptz({}::BIGINT) AS {})", now_,
                                    clock == plan::Clock::Today ? "DATE" : "TIMESTAMPTZ");

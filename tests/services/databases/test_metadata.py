@@ -91,6 +91,19 @@ def test_a_dataset_resource_adds_types_and_access(site):
     assert site.user(serials=["S2"]).rows("1", criterion("1111", "isNotNull")) == [["S2", "2025-02-20"]]
 
 
+@pytest.mark.usefixtures("store")
+@pytest.mark.parametrize(
+    "slip", [("label: x", "label: [x"), ("dataset", "datset"), ("AccountDetail", "Acount")]
+)
+def test_a_slip_in_the_additions_keeps_their_policy(site, slip):
+    additions = "kind: dataset\nname: AccountDetail\naccess: {rows: SerialNo in user.serials}\nlabel: x\n"
+    site.write("additions.yaml", additions)
+    site.start()
+    user = site.user(serials=["S2"])
+    site.write("additions.yaml", additions.replace(*slip))
+    assert user.page("1")["rows"] == ROWS[1:]
+
+
 @pytest.mark.parametrize(
     ("change", "words"),
     [
