@@ -10,31 +10,19 @@ duckdb_library=@duckdb/node-bindings-linux-x64@1.5.6-r.1
 duckdb_header=duckdb@1.4.4 # the C API is stable, and the library's package has no header
 duckdb_peer=duckdb==2.0.1  # the tests' oracle and the benchmark's peer
 
-fail() {
-    echo "$1" >&2
-    exit 1
-}
+source "$root/scripts/conda.sh"
 
 wanted=$(cat "$root/environment.yml" "$0" | cksum)
-[ "$(cat "$toolchain/.ready" 2>/dev/null)" != "$wanted" ] || exit 0
+if is_current "$toolchain" "$wanted"; then
+    exit 0
+fi
 
-[ "$(uname -sm)" = "Linux x86_64" ] || fail "Reckoner builds on x86-64 Linux: use such a machine or container."
-installer=$(command -v micromamba || command -v mamba || command -v conda || echo "${MAMBA_EXE:-${CONDA_EXE:-}}")
-[ -n "$installer" ] ||
-    fail "micromamba (or mamba or conda) is missing: see https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html"
 command -v tar >/dev/null && command -v gzip >/dev/null ||
     fail "tar or gzip is missing: install them with your system's package manager."
 
-if [ -e "$toolchain" ]; then
-    [ -d "$toolchain/conda-meta" ] || rmdir "$toolchain" 2>/dev/null ||
-        fail "$toolchain holds other files: set TOOLCHAIN to a new folder."
-    rm -rf "$toolchain"
-fi
-
 echo "Installing the toolchain into $toolchain (once; about 3 GB)" >&2
 mapfile -t packages < <(sed -n 's/^  - //p' "$root/environment.yml")
-log=$("$installer" create --yes --prefix "$toolchain" --override-channels --channel conda-forge "${packages[@]}" 2>&1) ||
-    fail "$log"
+create_environment "$toolchain" "${packages[@]}"
 export PATH="$toolchain/bin:$PATH"
 
 scratch=$(mktemp -d)
@@ -56,4 +44,4 @@ else
 fi
 python -m pip install --quiet --root-user-action=ignore "$duckdb_peer" playwright==1.66.1 >&2
 
-echo "$wanted" >"$toolchain/.ready"
+mark_current "$toolchain" "$wanted"
