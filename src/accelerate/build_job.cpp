@@ -50,7 +50,8 @@ void writeParts(const BuildJob& job, std::span<segment::SharedDictionary> dictio
         uint64_t untold = 0;
         const auto append = [&](const Batch& batch) {
             writer.append(batch);
-            if ((untold += batch.rows) >= rowsPerMessage) {
+            untold += batch.rows;
+            if (untold >= rowsPerMessage) {
                 send({{"rows", std::exchange(untold, 0)}});
             }
         };

@@ -15,7 +15,7 @@ Pieces sampleOf(const source::Table& table, const Pieces& all) {
     constexpr uint64_t mostFetchedBytes = 256'000'000;
     const uint64_t step =
         isAtHand(table) ? 1 : 1 + (bytesOf(table, all) / std::min(mostFetchedBytes, table.bytesPerFetch()));
-    return std::views::stride(all, step) | std::ranges::to<std::vector>();
+    return std::views::stride(all, static_cast<ptrdiff_t>(step)) | std::ranges::to<std::vector>();
 }
 
 Estimate estimate(const Target& target, duck::Database& database, const fs::path& scratchFolder,

@@ -69,6 +69,26 @@ std::string hintFor(std::string_view content, int line) {
 
 }  // namespace
 
+void noteLookalikes(const std::string& file, std::string_view content, Diagnostics& diagnostics) {
+    int number = 0;
+    for (const auto line : std::views::split(content, '\n')) {
+        std::string_view rest(line);
+        ++number;
+        rest.remove_prefix(std::min(rest.size(), rest.find_first_not_of(" -")));
+        rest = {std::ranges::find_if_not(rest, [](unsigned char c) { return std::isalpha(c) != 0; }),
+                rest.end()};
+        if (rest.starts_with("：") || rest.starts_with("\u00A0") || rest.starts_with(":\u00A0") ||
+            rest.starts_with(":\u3000")) {
+            diagnostics.push_back(
+                {.at = {.file = file, .line = number},
+                 .message = "a full-width colon or a special space stands where YAML needs a plain one"});
+        } else if (rest.substr(0, rest.size() - 1).contains('\r')) {
+            diagnostics.push_back({.at = {.file = file, .line = number},
+                                   .message = "lines end in CR alone: save the file with LF or CR LF"});
+        }
+    }
+}
+
 std::vector<Node> parseYaml(const std::string& file, const std::string& content, Diagnostics& diagnostics) {
     const auto note = [&](const YAML::Exception& error, const std::string& message) {
         diagnostics.push_back(
@@ -91,7 +111,7 @@ std::vector<Node> parseYaml(const std::string& file, const std::string& content,
 
 std::string yamlScalar(const std::string& text) {
     const auto isPlain = [](unsigned char c) {
-        return c >= 0xA0 || std::isalnum(c) != 0 || std::string_view("_./").contains(c);
+        return c >= 0xA0 || std::isalnum(c) != 0 || std::string_view("_./").contains(static_cast<char>(c));
     };
     const bool plain =
         !text.empty() && std::ranges::all_of(text, isPlain) && asciiLower(text) != "null" && text != "...";

@@ -25,6 +25,9 @@ struct Node {
 /// The documents of a YAML file. If the file is not well formed, gives none and notes why.
 std::vector<Node> parseYaml(const std::string& file, const std::string& content, Diagnostics& diagnostics);
 
+/// Notes characters that look right and are not, to explain why a file cannot be read.
+void noteLookalikes(const std::string& file, std::string_view content, Diagnostics& diagnostics);
+
 /// A scalar that YAML reads back as this text.
 std::string yamlScalar(const std::string& text);
 

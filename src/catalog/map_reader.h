@@ -47,8 +47,8 @@ public:
     template <typename Parse>
     auto parsed(std::string_view key, std::string_view expected, const Parse& parse) {
         const auto written = text(key);
-        decltype(parse(written->value)) value;
-        if (written && !(value = parse(written->value))) {
+        auto value = written ? parse(written->value) : std::nullopt;
+        if (written && !value) {
             noteUnexpected(key, expected, *written);
         }
         return value;

@@ -80,7 +80,8 @@ ReportSpec readReport(MapReader& keys) {
     for (const Node& join : keys.list("joins")) {
         report.joins.push_back(readJoin(join, keys.diagnostics()));
     }
-    report.where = keys.text("where");
+    // One that has lost its value must not quietly let every row through.
+    report.where = keys.has("where") ? keys.requiredText("where") : keys.text("where");
     report.columns = readColumns(keys, "columns");
     if (keys.find("criteriaFields") != nullptr) {
         report.criteriaFields = readColumns(keys, "criteriaFields");

@@ -107,6 +107,11 @@ ResourceFile readResources(const std::string& file, const std::string& content) 
             found.resources.push_back(std::make_shared<const Resource>(std::move(*resource)));
         }
     }
+    if (!found.problems.empty() || std::ranges::any_of(found.resources, [](const ResourcePtr& read) {
+            return !read->problems.empty();
+        })) {
+        noteLookalikes(file, content, found.problems);
+    }
     return found;
 }
 

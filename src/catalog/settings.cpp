@@ -36,7 +36,7 @@ void readLimits(MapReader& keys, Limits& limits) {
 
 std::optional<std::string> basePathOf(std::string_view written) {
     const auto isPlain = [](unsigned char c) {
-        return std::isalnum(c) != 0 || std::string_view("/-_.~").contains(c);
+        return std::isalnum(c) != 0 || std::string_view("/-_.~").contains(static_cast<char>(c));
     };
     written = written.substr(0, written.find_last_not_of('/') + 1);
     if (!std::ranges::all_of(written, isPlain) || written.contains("//")) {

@@ -77,7 +77,7 @@ private:
             [&](project::Supply& supply) { input = project::inputOf(view_.resolution, name, supply); });
         const source::Table& table = *input.table;
         const accelerate::Pieces all = accelerate::allPieces(table);
-        const std::string size =
+        std::string size =
             std::format("{} in {}, {}", counted(accelerate::rowsIn(table, all), "row"),
                         counted(all.size(), "file"), byteSizeText(accelerate::bytesOf(table, all)));
         if (!input.key) {

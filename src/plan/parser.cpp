@@ -29,7 +29,7 @@ Expr negate(Expr condition) {
 }
 
 std::string readType(const Json& type) {
-    const std::string id = type.at("id");
+    std::string id = type.at("id");
     const Json& details = type.at("type_info");
     if (id == "DECIMAL") {
         return details.is_null() ? id

@@ -51,8 +51,9 @@ private:
     void keepCodes(const Column& column, std::span<const SelectedBlock> blocks) {
         CodeSet codes(column, valuesFor(column.dictionary()), condition_.matchesNull);
         const uint64_t entriesWorthABlock = codes.scansSlowly() ? rowsPerBlock / 4 : rowsPerBlock / 64;
-        const bool indexed = !(condition_.matchesNull && column.header().nulls > 0) &&
-                             hits_.find(column, codes.ranges(), blocks.size() * entriesWorthABlock);
+        const bool wantsNulls = condition_.matchesNull && column.header().nulls > 0;
+        const bool indexed =
+            !wantsNulls && hits_.find(column, codes.ranges(), blocks.size() * entriesWorthABlock);
         Mask scratch;
         Mask passed;
         for (const SelectedBlock& block : blocks) {

@@ -70,6 +70,7 @@ Stretch<Value> bracket(std::span<const Value> sorted, uint64_t rows, Window wind
 
 class OrderedVisit {
 public:
+    // NOLINTNEXTLINE(bugprone-random-generator-seed): a request should cost the same each time
     OrderedVisit(const Store& store, std::span<const SortKey> keys, const RowSink& sink,
                  const std::stop_token& stop)
         : store_(store), sorter_(store, keys), sink_(sink), stop_(stop) {}
@@ -174,8 +175,7 @@ private:
     RowSorter sorter_;
     const RowSink& sink_;
     const std::stop_token& stop_;
-    std::minstd_rand
-        random_;  // NOLINT(bugprone-random-generator-seed): a request should cost the same each time
+    std::minstd_rand random_;
 };
 
 }  // namespace

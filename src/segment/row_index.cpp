@@ -79,7 +79,8 @@ bool IndexHits::find(const Column& column, std::span<const CodeRange> ranges, ui
         runs.emplace_back(
             std::ranges::lower_bound(inBucket(low.bucket), low.firstEntry),
             std::ranges::upper_bound(inBucket(high.bucket), high.firstEntry | (mostRowsPerSegment - 1)));
-        if ((total += runs.back().size()) > mostEntries) {
+        total += runs.back().size();
+        if (total > mostEntries) {
             return false;
         }
     }

@@ -114,7 +114,8 @@ public:
         if (depth > mostNesting) {
             throw Error(Fault::InvalidRequest, "anyOf is nested more than {} deep", mostNesting);
         }
-        if ((criteria_ += criteria.size()) > mostCriteria) {
+        criteria_ += criteria.size();
+        if (criteria_ > mostCriteria) {
             throw Error(Fault::InvalidRequest, "a request may have at most {} criteria",
                         groupedDigits(mostCriteria));
         }
@@ -141,7 +142,8 @@ private:
             throw Error(Fault::InvalidRequest, "{} on {} takes {} value{}, not {}", op.name, quote(field.id),
                         *op.valueCount, op.valueCount == 1 ? "" : "s", values.items.size());
         }
-        if ((values_ += values.items.size()) > mostValues) {
+        values_ += values.items.size();
+        if (values_ > mostValues) {
             throw Error(Fault::InvalidRequest, "a request's criteria may have at most {} values in all",
                         groupedDigits(mostValues));
         }

@@ -197,9 +197,6 @@ private:
             return;
         }
         attempt(spec_.where->at, [&] {
-            if (trim(spec_.where->value).empty()) {
-                throw Error(Fault::InvalidProject, "`where` is blank");
-            }
             for (const Expr& condition :
                  plan::conjunctsOf(noteClock(binder_.bindCondition(spec_.where->value, scope_)))) {
                 plan::mentions<plan::Clock>(condition) ? addToGuard(report_.clockGuard, condition, outputs_)

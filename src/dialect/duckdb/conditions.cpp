@@ -16,7 +16,7 @@ NumberRange domainOf(const Type& type) {
         case Kind::Decimal:
             return around(powerOfTen(type.precision) - 1);
         case Kind::Double:
-            return {.low = numberOfDouble(-INFINITY), .high = numberOfDouble(NAN)};
+            return {.low = numberOfDouble(-HUGE_VAL), .high = numberOfDouble(NAN)};
         case Kind::Boolean:
             return {.low = 0, .high = 1};
         case Kind::Date:
@@ -41,7 +41,7 @@ public:
             const Int128 low = std::max(range.low, domain.low);
             Int128 high = std::min(range.high, domain.high);
             if (type_.kind == Kind::Double && high < domain.high) {
-                high = std::min<Int128>(high, numberOfDouble(INFINITY));  // no double lies between it and NaN
+                high = std::min<Int128>(high, numberOfDouble(HUGE_VAL));  // no double lies between it and NaN
             }
             if (low == high) {
                 singles.push_back(numberSql(low));

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "base/time.h"
+#include "source/authorities.h"
 
 namespace reckoner::source::db {
 namespace {
@@ -71,23 +72,16 @@ std::chrono::milliseconds timeoutNamed(const std::string& text) {
     return *timeout;
 }
 
-/// The client libraries' own default lies in the folder where they were built.
-fs::path systemCaFile() {
-    for (const char* path : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
-                             "/etc/ssl/ca-bundle.pem"}) {
-        if (fs::exists(path)) {
-            return path;
-        }
-    }
-    throw Error(Fault::InvalidProject, "this system has no list of certificate authorities: set `caFile`");
-}
-
 void readTls(const Settings& settings, const SourceContext& context, Account& account) {
     const auto caFile = settingOf(settings, "caFile");
     const Tls usual = !caFile && isLoopback(account.host) ? Tls::Off : Tls::Verify;
     account.tls = settingOf(settings, "tls").transform(tlsNamed).value_or(usual);
     if (account.tls == Tls::Verify) {
-        account.caFile = caFile ? fs::absolute(context.projectFolder / *caFile) : systemCaFile();
+        account.caFile = caFile ? fs::absolute(context.projectFolder / *caFile) : systemAuthorities();
+        if (account.caFile.empty()) {
+            throw Error(Fault::InvalidProject,
+                        "this system has no list of certificate authorities: set `caFile`");
+        }
         if (!fs::is_regular_file(account.caFile)) {
             throw Error(Fault::InvalidProject, "`caFile` {} is not a file", account.caFile.native());
         }

@@ -4,6 +4,7 @@
 
 #include "base/cancellation.h"
 #include "base/text.h"
+#include "source/authorities.h"
 #include "source/remote/retry.h"
 #include "source/remote/url.h"
 
@@ -16,21 +17,6 @@ constexpr long leastBytesPerSecond = 100;
 constexpr long stallSeconds = 20;
 /// Room for a listing of a million files that comes in one piece.
 constexpr size_t largestKeptBody = 512'000'000;
-
-/// libcurl's own default lies in the toolchain, which an installed program does not have.
-fs::path systemAuthorities() {
-    const char* chosen = std::getenv("SSL_CERT_FILE");
-    if (chosen != nullptr && *chosen != '\0') {
-        return chosen;
-    }
-    for (const char* bundle : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
-                               "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
-        if (std::error_code ignored; fs::exists(bundle, ignored)) {
-            return bundle;
-        }
-    }
-    return {};
-}
 
 std::string headerOf(CURL* easy, const char* name) {
     curl_header* header = nullptr;

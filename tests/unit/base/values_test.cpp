@@ -34,7 +34,7 @@ TEST(Number, DecimalsArePlacedWithoutRounding) {
 }
 
 TEST(Number, DoublesKeepTheirOrder) {
-    const std::vector<double> ascending = {-INFINITY, -1e300, -1, -5e-324, 0, 5e-324, 1, INFINITY, NAN};
+    const std::vector<double> ascending = {-HUGE_VAL, -1e300, -1, -5e-324, 0, 5e-324, 1, HUGE_VAL, NAN};
     EXPECT_TRUE(std::ranges::is_sorted(ascending, std::less_equal(), numberOfDouble));
     EXPECT_EQ(numberOfDouble(-0.0), numberOfDouble(0.0));
     EXPECT_EQ(numberOfDouble(-NAN), numberOfDouble(NAN));

@@ -40,6 +40,15 @@ TEST(Resources, APolicyCannotBeLostToASlip) {
                 ElementsAre(HasSubstr("a.yaml:5: the key \"access\" is repeated")));
 }
 
+TEST(Resources, SlipsThatCannotBeSeenAreNamed) {
+    using ::testing::Contains;
+    EXPECT_THAT(problemsOf("kind: report\nname：r\nfrom: t\n"),
+                Contains(HasSubstr("a.yaml:2: a full-width colon")));
+    EXPECT_THAT(problemsOf("kind: report\nname:\u00A0r\nfrom: t\n"), Contains(HasSubstr("special space")));
+    EXPECT_THAT(problemsOf("kind: report\rname: r\rfrom: t\r"), Contains(HasSubstr("CR alone")));
+    EXPECT_THAT(problemsOf("kind: report\nname: r\nfrom: t\nwhere:\n"), ElementsAre(HasSubstr("`where`")));
+}
+
 TEST(Resources, AliasesCannotMakeAnEndlessDocument) {
     EXPECT_THAT(problemsOf("&a [*a, *a]"), ElementsAre(HasSubstr("levels")));
 }
