@@ -2,8 +2,6 @@
 
 #include <sched.h>
 
-#include <atomic>
-#include <mutex>
 #include <thread>
 #include <vector>
 
@@ -15,30 +13,33 @@ unsigned coreCount() {
                                                                : std::thread::hardware_concurrency();
 }
 
-void forEachInParallel(size_t count, size_t threads, const std::function<void(size_t)>& work) {
-    std::atomic<size_t> next = 0;
-    std::once_flag failed;
-    std::exception_ptr failure;
-    const auto drain = [&] {
-        try {
-            for (size_t i = next++; i < count; i = next++) {
-                work(i);
-            }
-        } catch (...) {
-            next = count;
-            std::call_once(failed, [&failure, thrown = std::current_exception()] { failure = thrown; });
+void SharedLoop::drain() noexcept {
+    try {
+        for (size_t i = next_++; i < count_; i = next_++) {
+            work_(i);
         }
-    };
+    } catch (...) {
+        next_ = count_;
+        std::call_once(failed_, [this] { failure_ = std::current_exception(); });
+    }
+}
+
+void SharedLoop::rethrow() const {
+    if (failure_) {
+        std::rethrow_exception(failure_);
+    }
+}
+
+void forEachInParallel(size_t count, size_t threads, const std::function<void(size_t)>& work) {
+    SharedLoop loop(count, work);
     {
         std::vector<std::jthread> helpers;
         for (size_t i = 1; i < std::min(count, threads); ++i) {
-            helpers.emplace_back(drain);
+            helpers.emplace_back([&loop] { loop.drain(); });
         }
-        drain();
+        loop.drain();
     }
-    if (failure) {
-        std::rethrow_exception(failure);
-    }
+    loop.rethrow();
 }
 
 }  // namespace reckoner

@@ -10,10 +10,6 @@ namespace reckoner::segment {
 
 using Filter = Logic<ColumnTest>;
 
-/// The candidates whose value in the column passes the condition.
-Selection keepMatching(const Store& store, const Selection& candidates, size_t column,
-                       const Condition& condition);
-
 /// The rows of the store that pass.
 Selection select(const Store& store, const Filter& filter, const std::stop_token& stop);
 

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "base/cancellation.h"
-#include "segment/filter.h"
+#include "segment/column_scan.h"
 #include "segment/row_sorter.h"
 
 namespace reckoner::segment {
@@ -93,13 +93,18 @@ public:
     }
 
 private:
+    /// Then another round costs less than a large sample or a sort.
+    [[nodiscard]] bool scansByBounds(const SortKey& key) const {
+        return key.column == store_.schema().order.front().column;
+    }
+
     bool visitedDirectly(const Selection& rows, size_t level, Window window) {
         throwIfStopped(stop_);
         if (sorter_.storedOrderServes(level, rows.blocks().front().segment == rows.blocks().back().segment)) {
             rows.forEach(window.from, window.to, sink_);
             return true;
         }
-        constexpr uint64_t alwaysSorted = 6000;
+        const uint64_t alwaysSorted = scansByBounds(sorter_.key(level)) ? 1000 : 6000;
         constexpr uint64_t mostSorted = 1 << 18;
         if (rows.rows() > std::clamp(4 * window.size(), alwaysSorted, mostSorted)) {
             return false;
@@ -156,7 +161,8 @@ private:
 
     template <typename Value>
     std::vector<Value> sortedSample(const Selection& rows, const SortKey& key) {
-        const auto size = std::clamp<uint64_t>(static_cast<uint64_t>(2 * std::sqrt(rows.rows())), 256, 1536);
+        const auto size = std::clamp<uint64_t>(static_cast<uint64_t>(2 * std::sqrt(rows.rows())), 256,
+                                               scansByBounds(key) ? 256 : 1536);
         std::vector<uint64_t> positions(size);
         for (uint64_t i = 0; i < size; ++i) {
             positions[i] = (i * rows.rows() / size) + (random_() % (rows.rows() / size));

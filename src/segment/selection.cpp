@@ -50,11 +50,25 @@ Selection Selection::everything(const Store& store) {
     return all;
 }
 
-Selection Selection::within(const Selection& superset) {
+Selection Selection::within(std::span<const SelectedBlock> blocks) {
     Selection empty;
-    empty.blocks_.reserve(superset.blocks_.size());
-    empty.masks_.reserve(superset.blocks_.size());
+    empty.blocks_.reserve(blocks.size());
+    empty.masks_.reserve(blocks.size());
     return empty;
+}
+
+Selection Selection::joined(std::span<const Selection> stretches) {
+    const size_t blocks = std::ranges::fold_left(
+        stretches, 0UZ, [](size_t sum, const Selection& s) { return sum + s.blocks_.size(); });
+    Selection all;
+    all.blocks_.reserve(blocks);
+    all.masks_.reserve(blocks);
+    for (const Selection& stretch : stretches) {
+        for (const SelectedBlock& block : stretch.blocks_) {
+            all.copy(stretch, block);
+        }
+    }
+    return all;
 }
 
 const Mask& Selection::maskOf(const SelectedBlock& block, Mask& scratch) const {
@@ -89,7 +103,7 @@ void Selection::addSubset(const SelectedBlock& block, const Mask& mask) {
 }
 
 Selection Selection::without(const Selection& subset) const {
-    Selection rest = within(*this);
+    Selection rest = within(blocks_);
     auto removed = subset.blocks_.begin();
     for (const SelectedBlock& block : blocks_) {
         if (removed == subset.blocks_.end() || removed->segment != block.segment ||

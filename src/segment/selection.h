@@ -24,8 +24,10 @@ Mask maskOfRows(uint32_t first, uint32_t end);
 class Selection {
 public:
     static Selection everything(const Store& store);
-    /// An empty selection with room for a subset of another.
-    static Selection within(const Selection& superset);
+    /// An empty selection with room for some rows of each of these blocks.
+    static Selection within(std::span<const SelectedBlock> blocks);
+    /// Of selections that follow each other in stored order.
+    static Selection joined(std::span<const Selection> stretches);
 
     [[nodiscard]] uint64_t rows() const { return rows_; }
     [[nodiscard]] std::span<const SelectedBlock> blocks() const { return blocks_; }

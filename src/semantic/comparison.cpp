@@ -21,7 +21,11 @@ std::optional<Placement> placeMoment(std::string_view text, const Type& type, co
         const Int128 infinity = type.kind == Kind::Date ? infiniteDate : infiniteTimestamp;
         return exactly(text == "infinity" ? infinity : -infinity);
     }
-    const auto moment = parseMoment(text);
+    constexpr size_t digitsOfBasicDate = 8;  // 20250131, as warehouses keep dates
+    const bool isBasic = text.size() == digitsOfBasicDate && isDigits(text);
+    const auto moment =
+        isBasic ? parseMoment(std::format("{}-{}-{}", text.substr(0, 4), text.substr(4, 2), text.substr(6)))
+                : parseMoment(text);
     if (!moment) {
         return std::nullopt;
     }

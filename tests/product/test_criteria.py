@@ -44,6 +44,7 @@ def admin(shared_site):
     ("field", "operator", "values", "ids"),
     [
         ("letter", "eq", ["A"], [0]),
+        ("day", "between", ["20250101", 20250131], [1, 2]),
         ("letter", "eq", [""], [2]),
         ("letter", "eq", ["A' or '1' = '1"], []),
         ("letter", "ne", ["A"], [1, 2, 3, 4]),

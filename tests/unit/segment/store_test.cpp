@@ -1,5 +1,6 @@
 #include <hwy/targets.h>
 
+#include "base/parallel.h"
 #include "segment/ordering.h"
 #include "segment/random_table.h"
 
@@ -114,6 +115,41 @@ TEST(Store, AgreesWithNaiveFilteringAndSortingOnEveryInstructionSet) {
         }
     }
     hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST(Store, ScansThatAreSharedBetweenThreadsKeepEveryRowInOrder) {
+    constexpr size_t rowsPerFile = 200'000;
+    constexpr Int128 divisor = 1009;
+    const ScratchFolder folder = testFolder();
+    const Schema schema{.columns = {{.type = Type::of(Kind::Integer)}, {.type = Type::of(Kind::Integer)}},
+                        .order = {{.column = 0}}};
+    std::vector<SharedDictionary> unused(2);
+    std::vector<Segment> segments;
+    for (size_t file = 0; file < 10; ++file) {
+        Batch batch{.rows = rowsPerFile,
+                    .columns = {{.type = schema.columns[0].type}, {.type = schema.columns[1].type}}};
+        for (size_t row = file * rowsPerFile; row < (file + 1) * rowsPerFile; ++row) {
+            batch.columns[0].numbers.push_back(row);
+            batch.columns[1].numbers.push_back(row % divisor);
+        }
+        batch.columns[0].nulls = batch.columns[1].nulls = std::vector<uint8_t>(rowsPerFile);
+        Writer writer(schema, unused, folder.path(), 1 << 30);
+        writer.append(batch);
+        segments.emplace_back(
+            std::make_shared<StoredFile>(folder.path() / writer.finish().at(0), segmentMagic),
+            std::vector<std::shared_ptr<const Dictionary>>(2));
+    }
+    const Store store(schema, std::move(segments));
+
+    forEachInParallel(60, 3, [&](size_t remainder) {
+        std::vector<Row> expected;
+        for (Int128 id = remainder; id < store.rows(); id += divisor) {
+            expected.push_back({id, Int128{remainder}});
+        }
+        const Condition wanted{.values = numberSet({{.low = remainder, .high = remainder}})};
+        const Selection selection = select(store, Filter::of({.column = 1, .condition = wanted}), {});
+        EXPECT_TRUE(servedRows(store, selection, {}, 0, store.rows()) == expected) << remainder;
+    });
 }
 
 TEST(StoredFile, RefusesAnyDamage) {
