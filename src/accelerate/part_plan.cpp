@@ -7,7 +7,7 @@
 namespace reckoner::accelerate {
 namespace {
 
-/// Each part repeats the joins and adds a little to every request, so small files share one.
+/// Each part adds a little to every request, so small files share one.
 constexpr uint64_t leastPartBytes = 4'000'000;
 /// When more small parts than this have piled up, they are built again as a few.
 constexpr size_t mostSmallParts = 32;
@@ -25,6 +25,16 @@ PlannedPart planPart(const Target& target, Pieces pieces) {
         planned.part.pieces.push_back(target.inputs->from().pieces()[piece].fingerprint);
     }
     return planned;
+}
+
+/// Each part reads the joined datasets again. With parts at least as large, that at most doubles the work.
+uint64_t bytesForAPart(const Inputs& inputs) {
+    uint64_t joinedBytes = 0;
+    for (const plan::Join& join : inputs.rows().joins) {
+        const source::Table& joined = *inputs.datasets().at(join.scan.dataset).table;
+        joinedBytes += bytesOf(joined, allPieces(joined));
+    }
+    return std::min(std::max(leastPartBytes, joinedBytes), inputs.from().bytesPerFetch() / 2);
 }
 
 struct StandingPart {
@@ -58,7 +68,7 @@ std::vector<StandingPart> standingParts(const Target& target, const Pieces& want
 
 PartPlan planParts(const Target& target, std::span<const Part> earlier) {
     const source::Table& from = target.inputs->from();
-    const uint64_t enough = std::min(leastPartBytes, from.bytesPerFetch() / 2);
+    const uint64_t enough = bytesForAPart(*target.inputs);
     const Pieces wanted = target.pieces();
     std::vector<StandingPart> standing = standingParts(target, wanted, earlier);
     const auto isSmall = [&](const StandingPart& part) { return bytesOf(from, part.pieces) < enough; };

@@ -1,17 +1,15 @@
 #include "segment/text_pool.h"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include <array>
 
 #include "base/error.h"
+#include "base/hash.h"
 
 namespace reckoner::segment {
 namespace {
 
 uint32_t hashOf(std::string_view value) {
-    return static_cast<uint32_t>(XXH3_64bits(value.data(), value.size()));
+    return static_cast<uint32_t>(hashBytes(value));
 }
 
 }  // namespace

@@ -110,3 +110,13 @@ def test_where_skips_files_without_changing_rows(site):
         site.report(f"r{number}", "t", ["t.id"], where=condition)
     admin = site.start()
     assert [len(admin.rows(f"r{number}")) for number in range(len(conditions))] == list(conditions.values())
+
+
+def test_a_large_join_is_not_repeated_for_each_file(site):
+    for number in range(3):
+        site.parquet(f"t/{number}.parquet", f"select hash(i * 3 + {number}) as id from range(550000) t(i)")
+    site.dataset("t")
+    site.report("alone", "t", ["t.id"])
+    site.report("joined", "t", ["t.id"], joins=[{"dataset": "t", "as": "u", "condition": "u.id = t.id"}])
+    builds = site.accelerate()
+    assert (builds["alone"].parts, builds["joined"].parts) == (3, 1)
