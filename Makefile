@@ -65,7 +65,7 @@ check-all: lint test test-faults test-browser test-services
 	$(MAKE) bench ARGS="--rows 100000000 --memory 4GB --only scale"
 
 install: build
-	cmake --install $(BUILD) --prefix "$(PREFIX)"
+	cmake --install $(BUILD) --prefix "$(abspath $(patsubst ~%,$(HOME)%,$(PREFIX)))"
 
 clean:
 	rm -rf build
