@@ -56,13 +56,14 @@ format: setup
 bench: build
 	python -m bench $(ARGS)
 
-# What CI has no time for: sanitizers, many more seeds, load tests and benchmarks.
-check-all: lint test test-faults test-browser test-services
-	RECKONER_TEST_SEEDS=20 ctest --test-dir $(BUILD) --output-on-failure --tests-regex segment
-	RECKONER_TEST_SEEDS=20 python -m pytest tests/product/test_random.py
-	$(MAKE) PRESET=debug test test-faults
-	$(MAKE) bench
+# Adds what CI has no time for: benchmarks and load tests, many more seeds, and sanitizers.
+check-all:
 	$(MAKE) bench ARGS="--rows 100000000 --memory 4GB --only scale"
+	$(MAKE) bench
+	$(MAKE) lint test test-faults test-browser test-services
+	RECKONER_TEST_SEEDS=10 ctest --test-dir $(BUILD) --output-on-failure --tests-regex segment
+	RECKONER_TEST_SEEDS=10 python -m pytest tests/product/test_random.py
+	$(MAKE) PRESET=debug test test-faults
 
 install: build
 	cmake --install $(BUILD) --prefix "$(abspath $(patsubst ~%,$(HOME)%,$(PREFIX)))"

@@ -27,6 +27,11 @@ Resource asLackingData(Resource dataset, const Resource& /*itself*/) {
     return dataset;
 }
 
+Resource asClosed(Resource dataset, const Resource& stray) {
+    dataset.rowPolicy = {.value = "false", .at = stray.rowPolicy->at};
+    return dataset;
+}
+
 bool namesData(const ResourcePtr& dataset) {
     return std::get<catalog::DatasetSpec>(dataset->spec).namesData();
 }
@@ -91,7 +96,7 @@ void Gatherer::addFromMetadata(Gathered& gathered, const ResourcePtr& metadata,
             slot = derive(slot, dataset, asRepeated);
         } else if (!namesData(slot)) {
             if (slot->problems.empty()) {
-                additions_[slot->key()] = slot;
+                additions_[slot->key()] = {slot, std::chrono::steady_clock::now()};
             }
             slot = derive(dataset, slot, catalog::withAdditions);
         }
@@ -108,11 +113,29 @@ void Gatherer::restoreLostAdditions(Gathered& gathered) {
             found->second->hasAdditions) {
             return false;
         }
-        if (hasSlip) {
-            found->second = derive(found->second, entry.second, catalog::withAdditions);
+        const auto& [additions, lastSeen] = entry.second;
+        const bool isKept = hasSlip || std::chrono::steady_clock::now() - lastSeen < savingTime;
+        if (isKept) {
+            found->second = derive(found->second, additions, catalog::withAdditions);
         }
-        return !hasSlip;
+        return !isKept;
     });
+}
+
+void Gatherer::closeUnclaimed(Gathered& gathered) {
+    const std::vector<ResourcePtr> datasets = resourcesOf(gathered.resources, ResourceKind::Dataset);
+    const auto isStray = [&](const ResourcePtr& dataset) {
+        return !namesData(dataset) && dataset->rowPolicy && !additions_.contains(dataset->key());
+    };
+    const auto stray = std::ranges::find_if(datasets, isStray);
+    if (stray == datasets.end()) {
+        return;
+    }
+    for (const ResourcePtr& dataset : datasets) {
+        if (dataset->isFromMetadata && !dataset->hasAdditions) {
+            gathered.resources[dataset->key()] = derive(dataset, *stray, asClosed);
+        }
+    }
 }
 
 Gathered Gatherer::gather(const DefinitionFiles& definitions, Supply& supply, LastGood& lastGood) {
@@ -142,6 +165,7 @@ Gathered Gatherer::gather(const DefinitionFiles& definitions, Supply& supply, La
     }
 
     restoreLostAdditions(gathered);
+    closeUnclaimed(gathered);
     for (const ResourcePtr& dataset : resourcesOf(gathered.resources, ResourceKind::Dataset)) {
         if (!namesData(dataset) && (gathered.awaitsMetadata || gathered.metadataFailure)) {
             gathered.resources.erase(dataset->key());

@@ -28,13 +28,16 @@ private:
                          const catalog::Resources& inFiles, Supply& supply);
     /// Additions may hold a row policy, so a slip in their file or name must not simply make them vanish.
     void restoreLostAdditions(Gathered& gathered);
+    /// Additions with a policy that never matched a dataset may have been meant for any.
+    void closeUnclaimed(Gathered& gathered);
     /// `make(first, second)`, or what it gave for the same two last time.
     catalog::ResourcePtr derive(const catalog::ResourcePtr& first, const catalog::ResourcePtr& second,
                                 catalog::Resource (*make)(catalog::Resource, const catalog::Resource&));
 
     using Derived = std::map<std::pair<catalog::ResourcePtr, catalog::ResourcePtr>, catalog::ResourcePtr>;
-    /// The additions to datasets from metadata that were last in force.
-    catalog::Resources additions_;
+    /// The additions to datasets from metadata that were last in force, and when that was.
+    std::map<catalog::ResourceKey, std::pair<catalog::ResourcePtr, std::chrono::steady_clock::time_point>>
+        additions_;
     Derived derived_;
     Derived derivedBefore_;
 };

@@ -32,9 +32,7 @@ void LastGood::forgetAllBut(const catalog::Resources& written) {
     for (auto& [key, memory] : memories_) {
         memory.lastWritten = written.contains(key) ? now : memory.lastWritten;
     }
-    std::erase_if(memories_, [&](const auto& entry) {
-        return now - entry.second.lastWritten > std::chrono::seconds(2);
-    });
+    std::erase_if(memories_, [&](const auto& entry) { return now - entry.second.lastWritten > savingTime; });
 }
 
 std::vector<ResourcePtr> LastGood::standInsFor(const ResourcePtr& written, bool policyIsFaulty) {

@@ -4,6 +4,9 @@
 
 namespace reckoner::project {
 
+/// How long a resource may be missing before it counts as removed: an editor may remove a file to save it.
+constexpr auto savingTime = std::chrono::seconds(2);
+
 /// Remembers the last version of each resource that worked, so that a bad edit leaves it serving.
 class LastGood {
 public:
@@ -18,7 +21,7 @@ public:
     /// and there is an earlier one.
     std::vector<catalog::ResourcePtr> standInsFor(const catalog::ResourcePtr& written, bool policyIsFaulty);
 
-    /// Forgets what has not been written for a while: an editor may remove a file before it saves it.
+    /// Forgets what has not been written for `savingTime`.
     void forgetAllBut(const catalog::Resources& written);
 
 private:

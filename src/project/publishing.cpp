@@ -20,11 +20,11 @@ std::string dataVersionOf(const semantic::Report& report, const accelerate::Inpu
 /// Fresh data from one source must not hide that another is behind.
 void describeSources(query::ServedReport& served, const Resolution& resolution) {
     std::optional<std::chrono::system_clock::time_point> newest;
-    std::optional<std::chrono::system_clock::time_point> newestBehind;
+    std::optional<std::chrono::system_clock::time_point> oldestBehind;
     for (const auto& [name, input] : served.inputs->datasets()) {
         newest = std::max(newest, {input.table->asOf()});
         if (resolution.tables.at(name).failure) {
-            newestBehind = std::max(newestBehind, {input.table->asOf()});
+            oldestBehind = std::min(oldestBehind.value_or(input.table->asOf()), input.table->asOf());
         }
         const auto& spec = std::get<catalog::DatasetSpec>(
             resolution.resources.at({.kind = ResourceKind::Dataset, .name = name})->spec);
@@ -32,7 +32,7 @@ void describeSources(query::ServedReport& served, const Resolution& resolution) 
             served.remoteSources.insert(spec.source->value);
         }
     }
-    served.dataAsOf = utcText(newestBehind.value_or(*newest));
+    served.dataAsOf = utcText(oldestBehind.value_or(*newest));
 }
 
 bool isProtected(const catalog::Resources& resources, const catalog::ResourceKey& key) {

@@ -165,16 +165,15 @@ void Resolver::undoWhatBroke(const ResourceKey& broken, Resolution& resolution, 
                                                           &catalog::Diagnostic::fault)) {
         return;
     }
-    const std::vector<ResourceKey> named = dependenciesOf(*resolution.resources.at(broken));
     std::vector<std::vector<ResourceKey>> suspects;
     std::vector<ResourceKey> editedDatasets;
-    for (const auto& [key, resource] : resolution.resources) {
-        // Metadata is no edit: holding it back for one report would keep the others on old data.
-        const bool isDataset = key.kind == ResourceKind::Dataset && std::ranges::contains(named, key) &&
-                               !resource->isFromMetadata;
-        if ((isDataset || key.kind == ResourceKind::Function) && lastGood_.find(key) != resource) {
+    // Never a function, which a policy may call. Nor metadata, which would keep other reports on old data.
+    for (const ResourceKey& key : dependenciesOf(*resolution.resources.at(broken))) {
+        const auto named = resolution.resources.find(key);
+        if (named != resolution.resources.end() && key.kind == ResourceKind::Dataset &&
+            !named->second->isFromMetadata && lastGood_.find(key) != named->second) {
             suspects.push_back({key});
-            editedDatasets.insert(editedDatasets.end(), isDataset ? 1 : 0, key);
+            editedDatasets.push_back(key);
         }
     }
     if (editedDatasets.size() > 1) {

@@ -104,10 +104,11 @@ Supplied<Value> Supply::supplied(Follower<Value>& follower,
 }
 
 std::unique_ptr<source::Feed> Supply::openFeed(const std::string& name, source::Source* source,
-                                               const DataSpec& spec) {
+                                               const DataSpec& spec, bool isRefreshed) {
     const source::FeedContext context{.projectFolder = folder_.path(),
                                       .stateFolder = folder_.state() / "datasets" / fileNameFor(name),
-                                      .database = &database_};
+                                      .database = &database_,
+                                      .isRefreshed = isRefreshed};
     if (const auto* files = std::get_if<source::FileSpec>(&spec)) {
         return source == nullptr ? source::openLocalFiles(*files, context)
                                  : source->openFiles(*files, context);
@@ -125,15 +126,17 @@ Supplied<source::Table> Supply::table(const catalog::Resource& dataset, const ca
     const DataSpec data = spec.table ? DataSpec(*spec.table) : DataSpec(spec.files);
     const auto refresh = source != nullptr ? spec.refresh.value_or(defaultRefresh) : spec.refresh;
 
-    auto* followed = findFollowed(tables_, dataset.name.value, source, data);
+    const std::pair key(data, refresh.has_value());
+    auto* followed = findFollowed(tables_, dataset.name.value, source, key);
     if (followed == nullptr) {
-        const std::shared_ptr<source::Feed> feed = openFeed(dataset.name.value, source, data);
+        const std::shared_ptr<source::Feed> feed =
+            openFeed(dataset.name.value, source, data, refresh.has_value());
         const Follower<source::Table>::Steps steps{
             .lastWhole = [feed] { return feed->lastWhole(); },
             .hasChanged = [feed](const std::stop_token& stop) { return feed->hasChanged(stop); },
             .load = [feed](const std::stop_token& stop) { return feed->load(stop); }};
         followed = &tables_.emplace_back(
-            dataset.name.value, source, data,
+            dataset.name.value, source, key,
             std::make_unique<Follower<source::Table>>(steps, refresh.value_or(localInterval), onChange_));
     }
     followed->used = true;

@@ -76,7 +76,7 @@ private:
     source::Source& sourceNamed(const catalog::Text& name, bool isDatabase,
                                 const catalog::Resources& resources);
     std::unique_ptr<source::Feed> openFeed(const std::string& name, source::Source* source,
-                                           const DataSpec& spec);
+                                           const DataSpec& spec, bool isRefreshed);
     template <typename Value>
     Supplied<Value> supplied(Follower<Value>& follower, std::optional<std::chrono::milliseconds> refresh);
 
@@ -86,7 +86,7 @@ private:
     std::function<void()> onChange_;
     /// Never dropped, since tables that requests hold may refer to them.
     std::list<OpenSource> sources_;
-    std::list<Followed<source::Table, DataSpec>> tables_;
+    std::list<Followed<source::Table, std::pair<DataSpec, bool>>> tables_;
     std::list<Followed<catalog::ResourceFile, MetadataKey>> metadata_;
     std::map<std::string, std::pair<source::TablePtr, std::shared_ptr<accelerate::KeyCheck>>> keyChecks_;
 };

@@ -16,6 +16,10 @@ public:
             if (node.as<plan::Attribute>() != nullptr) {
                 return plan::castTo("VARCHAR", make(node.node));
             }
+            if (node.is(plan::Call{.function = "nullif"}) && node.arguments.size() == 2) {
+                refuseTextAsNumber(settle(node.arguments[0]), settle(node.arguments[1]));
+                refuseTextAsNumber(settle(node.arguments[1]), settle(node.arguments[0]));
+            }
             const auto* relation = node.as<Operator>();
             return relation != nullptr && std::ranges::any_of(node.arguments, plan::mentions<plan::Attribute>)
                        ? settleRelation(*relation, node.arguments)
@@ -51,7 +55,15 @@ private:
         if (Expr exact = swapped ? compareExactly(sides[1], *swapped, sides[0]) : nullptr) {
             return exact;
         }
-        const std::vector settled = {settle(sides[0]), settle(sides[1])};
+        std::vector settled = {settle(sides[0]), settle(sides[1])};
+        // A lambda's variable has no type here, so it is matched with an attribute as text.
+        for (const size_t side : {0, 1}) {
+            const bool isMatch = relation == Operator::Equal || relation == Operator::In;
+            if (isMatch && sides[1 - side]->as<plan::Attribute>() != nullptr &&
+                plan::mentions<plan::Variable>(sides[side])) {
+                settled[side] = plan::castTo("VARCHAR", settled[side]);
+            }
+        }
         refuseTextAsNumber(settled[0], settled[1]);
         refuseTextAsNumber(settled[1], settled[0]);
         return make(relation, settled);

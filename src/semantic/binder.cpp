@@ -168,8 +168,10 @@ plan::Output Binder::typed(const Expr& expression) {
         const auto* attribute = node.as<plan::Attribute>();
         return attribute == nullptr
                    ? nullptr
-                   : plan::castTo(attribute->engineType.empty() ? "VARCHAR" : attribute->engineType,
-                                  make(plan::Literal{}));
+                   : make(plan::Field{
+                         .alias = "user",
+                         .column = attribute->engineType + "?",
+                         .engineType = attribute->engineType.empty() ? "VARCHAR" : attribute->engineType});
     });
     const duck::ResultColumn column = connection_.describe(dialect::duckdb::typingSql(stoodIn)).front();
     if (column.engineType == "\"NULL\"") {

@@ -33,6 +33,8 @@ struct FeedContext {
     fs::path stateFolder;
     /// Outlives the feed. Its time zone is the project's.
     duck::Database* database = nullptr;
+    /// Whether the last whole version is to be kept while there are no files at all.
+    bool isRefreshed = false;
 };
 
 /// Touches no file until it is used.

@@ -82,3 +82,27 @@ def test_a_server_adopts_the_newer_snapshot_of_another_process(site):
     site.accelerate()
     admin.await_page("r", "snapshot", totalRows=2)
     assert site.accelerate()["r"].built == 0
+
+
+def test_files_that_never_stop_arriving_are_served(site):
+    site.write("t/0.csv", "id\n0\n")
+    site.dataset("t")
+    site.report("r", "t", ["t.id"])
+    admin = site.start()
+    files = itertools.count(1)
+    with ThreadPoolExecutor(1) as asking:
+        grown = asking.submit(wait_for, lambda: admin.page("r")["totalRows"] > 1, "a later version")
+        while not grown.done():
+            site.write(f"t/{next(files)}.csv", "id\n1\n")
+            time.sleep(0.1)
+        assert grown.result()
+
+
+def test_a_refreshed_folder_that_is_emptied_keeps_its_last_version(site):
+    site.listing({"id": [1]}, refresh="50 ms")
+    admin = site.start()
+    (site.folder / "t/0.parquet").unlink()
+    wait_for(lambda: site.events("project_problem"), "the empty folder to be seen")
+    assert admin.page("r")["rows"] == [[1]]
+    site.parquet("t/1.parquet", {"id": [2]})
+    admin.await_page("r", rows=[[2]])

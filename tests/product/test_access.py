@@ -38,6 +38,7 @@ POLICIES = [
     ("coalesce(t.amount <= user.ceiling, false)", {"ceiling": ["19.6"]}, [1]),
     ("t.amount is not distinct from user.amount", {"amount": ["19.6"]}, []),
     ("if(t.desk = 'c', true, t.amount in user.amounts)", {"amounts": ["10", "19.6", "30"]}, [1, 3, 5]),
+    ("len(list_filter([t.amount], lambda x: x in user.amounts)) > 0", {"amounts": ["19.6", "30"]}, [3]),
     ("user.part in string_split(t.region, '-')", {"part": ["North"]}, [3]),
     ("t.amount + user.bonus::integer > 45", {"bonus": ["10"]}, [4, 5]),
     ("t.amount + user.bonus::integer > 45", {"bonus": ["plenty"]}, []),

@@ -28,6 +28,17 @@ def test_a_function_edit_binds_while_other_data_is_broken(site):
     assert ids(west, "r") == [2]
 
 
+def test_a_function_edit_binds_though_it_breaks_another_report(site):
+    site.dataset("t", ROWS)
+    site.function("same", ["a", "b"], "a = b or true")
+    site.report("r", "t", ["t.id"], access={"rows": "same(t.region, user.region)"})
+    site.report("other", "t", [{"name": "seven", "sql": "same(t.id, 7)"}])
+    site.start()
+    west = site.user(region=["West"])
+    site.function("same", ["a", "b"], "lower(a) = lower(b)")
+    assert ids(west, "r") == [2]
+
+
 def test_a_new_policy_binds_when_the_rest_of_its_edit_is_faulty(site):
     site.listing(ROWS)
     site.dataset("zones", {"region": ["East", "West"], "zone": ["e", "w"]})
@@ -65,6 +76,8 @@ def test_renaming_a_field_that_a_report_uses_leaves_it_serving(site):
     [
         ("user.region in t.region", "string_split"),
         ("t.id = trim(user.id)", "cast"),
+        ("nullif(t.id, user.id) is null", "cast"),
+        ("t.id in string_split(user.ids, ',')", "contains"),
         ("t.id < user.id * 2", "VARCHAR"),
     ],
 )

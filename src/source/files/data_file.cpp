@@ -59,7 +59,11 @@ std::string readParquetSql(std::span<const DataFile* const> files) {
 void makeNamesDistinct(std::vector<StoredColumn>& columns) {
     std::set<std::string> taken;
     std::vector<size_t> unnamed;
-    for (size_t i = 0; i < columns.size(); ++i) {
+    // By spelling, so that `id` and `ID` get the same names in every file, whatever their order.
+    auto order = std::views::iota(0UZ, columns.size()) | std::ranges::to<std::vector>();
+    std::ranges::stable_sort(order, std::greater(),
+                             [&](size_t i) { return std::string_view(columns[i].name); });
+    for (const size_t i : order) {
         if (columns[i].name.empty() || !taken.insert(folded(columns[i].name)).second) {
             unnamed.push_back(i);
         }

@@ -22,6 +22,10 @@ constexpr auto folderQuiet = 25ms;
 constexpr auto textQuiet = 500ms;
 /// How long a Parquet file may lack its footer before it counts as broken.
 constexpr auto footerPatience = 5s;
+/// The same where writing does not move a file's time.
+constexpr auto hiddenWritePatience = 30min;
+/// How long a folder that had a marker may be missing from an object store before it counts as removed.
+constexpr auto refillPatience = 30min;
 /// After a failure that was not the files' fault, such as a full disk.
 constexpr auto retryPause = 5s;
 
@@ -38,6 +42,15 @@ std::string signatureOf(const Listing& listing) {
         signature.add(archive::bytesOf(folder, hasMarker));
     }
     return signature.hex();
+}
+
+/// The first file of `earlier` that `later` does not have as it was, if any.
+const ListedFile* firstChanged(const Listing& earlier, const Listing& later) {
+    const auto changed = std::ranges::find_if(earlier.files, [&](const ListedFile& file) {
+        const auto found = std::ranges::lower_bound(later.files, file.name, {}, &ListedFile::name);
+        return found == later.files.end() || *found != file;
+    });
+    return changed == earlier.files.end() ? nullptr : &*changed;
 }
 
 class FileFeed final : public Feed {
@@ -143,15 +156,22 @@ private:
 
     /// A listing is not atomic, so one counts only if it is the same again once the files have been quiet.
     Listing settledListing(const std::stop_token& stop) {
+        constexpr int attempts = 2;
         Listing listing = list(stop);
-        for (int attempt = 0; attempt < 3; ++attempt) {
+        for (int attempt = 1; attempt <= attempts; ++attempt) {
             const std::string before = signature_;
             for (const Moment quiet = quietAt(listing); present() < quiet; std::this_thread::sleep_for(5ms)) {
                 throwIfStopped(stop);
             }
-            listing = list(stop);
+            Listing earlier = std::exchange(listing, list(stop));
             if (signature_ == before) {
                 return listing;
+            }
+            // Files may never stop arriving. The latest are then left to the next version.
+            if (attempt == attempts && firstChanged(earlier, listing) == nullptr &&
+                std::ranges::includes(listing.folders, earlier.folders)) {
+                signature_ = before;
+                return earlier;
             }
         }
         failAsChanging(spec_.path);
@@ -162,7 +182,47 @@ private:
         throw Error(Fault::Unavailable, "{} is still being written", name);
     }
 
-    void requireWhole(const Listing& listing) {
+    /// An object store has no empty folders, so one that is being refilled looks like one that was removed.
+    void awaitEmptiedFolders(const Listing& listing, const State& state) {
+        if (storage_->habits().hasEmptyFolders || state.wholeSpec != specKey()) {
+            return;
+        }
+        for (const std::string& folder : folder_.markedFolders()) {
+            const auto wasInside = [&](const DataFile& file) { return file.name.starts_with(folder); };
+            const auto isInside = [&](const ListedFile& file) { return file.name.starts_with(folder); };
+            if (listing.folders.contains(folder) || std::ranges::any_of(listing.files, isInside) ||
+                std::ranges::none_of(state.whole, wasInside)) {
+                goneSince_.erase(folder);
+            } else if (const Moment overdue =
+                           goneSince_.try_emplace(folder, present()).first->second + refillPatience;
+                       present() < overdue) {
+                retryAt_ = overdue;
+                awaitingMarker_ = true;
+                throw Error(Fault::Unavailable,
+                            "{} had a _SUCCESS marker and is gone, so for {} it is taken to be half written. "
+                            "If it was removed for good, delete {}",
+                            folder, refillPatience, folder_.markersPath().native());
+            }
+        }
+    }
+
+    [[nodiscard]] Moment footerDueAt(const Stamp& stamp, const Listing& listing) const {
+        return onOurClock(stamp.written(), listing) +
+               (storage_->habits().hidesWrites ? hiddenWritePatience : footerPatience);
+    }
+
+    /// Hive leaves a file of no bytes for an empty bucket. One that had rows is more likely being rewritten.
+    void dropEmptyBuckets(Listing& listing, const State& state) const {
+        std::erase_if(listing.files, [&](const ListedFile& file) {
+            return file.stamp.bytes == 0 && !fs::path(file.name).has_extension() &&
+                   formatOf(spec_, file.name) == FileFormat::Parquet &&
+                   (present() >= footerDueAt(file.stamp, listing) ||
+                    !std::ranges::contains(state.whole, file.name, &DataFile::name));
+        });
+    }
+
+    void requireWhole(const Listing& listing, const State& state) {
+        awaitEmptiedFolders(listing, state);
         if (const auto folder = folder_.folderAwaitingMarker(listing)) {
             awaitingMarker_ = true;
             throw Error(Fault::Unavailable,
@@ -171,7 +231,10 @@ private:
                         *folder, folder_.markersPath().native());
         }
         if (listing.files.empty()) {
-            throw Error(Fault::InvalidData, "there are no data files at {}", spec_.path);
+            // Hive empties a folder before it refills it, and writes no marker.
+            const bool mayRefill = context_.isRefreshed && state.wholeSpec == specKey();
+            throw Error(mayRefill ? Fault::Unavailable : Fault::InvalidData, "there are no data files at {}",
+                        spec_.path);
         }
         const auto familyOf = [&](const ListedFile& file) {
             const FileFormat format = formatOf(spec_, file.name);
@@ -188,9 +251,10 @@ private:
 
     TablePtr loadUnderLock(const std::stop_token& stop) {
         const FileLock lock = folder_.lock(stop);
-        const Listing listing = settledListing(stop);
-        requireWhole(listing);
+        Listing listing = settledListing(stop);
         State state = folder_.read();
+        dropEmptyBuckets(listing, state);
+        requireWhole(listing, state);
         std::vector<DataFile> files = recall(listing, state);
         Schema schema;
         try {
@@ -240,8 +304,7 @@ private:
             Examiner examiner(*context_.database, stop, storage_.get());
             return unifySchemas(files, spec_, examiner);
         } catch (const MissingFooter& error) {
-            if (const Moment overdue = onOurClock(error.stamp.written(), listing) + footerPatience;
-                present() < overdue) {
+            if (const Moment overdue = footerDueAt(error.stamp, listing); present() < overdue) {
                 retryAt_ = overdue;
                 throw Error(Fault::Unavailable, "{}; it may still be being written", error.what());
             }
@@ -251,12 +314,8 @@ private:
 
     /// Files that have only been added since are left to the next version.
     void requireUnchanged(const Listing& listing, const std::stop_token& stop) {
-        const Listing now = storage_->list(stop);
-        for (const ListedFile& file : listing.files) {
-            const auto found = std::ranges::lower_bound(now.files, file.name, {}, &ListedFile::name);
-            if (found == now.files.end() || *found != file) {
-                failAsChanging(file.name);
-            }
+        if (const ListedFile* changed = firstChanged(listing, storage_->list(stop))) {
+            failAsChanging(changed->name);
         }
     }
 
@@ -271,6 +330,7 @@ private:
     Moment firstListedAt_;
     TablePtr current_;
     bool awaitingMarker_ = false;
+    std::map<std::string, Moment> goneSince_;
     Moment retryAt_ = Moment::min();
 };
 

@@ -139,8 +139,12 @@ std::shared_ptr<const void> StateFolder::lease(std::span<const DataFile> files) 
     return keys.empty() ? nullptr : std::make_shared<const Lease>(*this, keys);
 }
 
+std::set<std::string> StateFolder::markedFolders() const {
+    return readNames(markersPath());
+}
+
 std::optional<std::string> StateFolder::folderAwaitingMarker(const Listing& listing) const {
-    std::set<std::string> marked = readNames(markersPath());
+    std::set<std::string> marked = markedFolders();
     const size_t known = marked.size();
     std::optional<std::string> awaiting;
     for (const auto& [folder, hasMarker] : listing.folders) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <span>
 
 #include "source/files/data_file.h"
@@ -44,6 +45,8 @@ public:
     [[nodiscard]] fs::path markersPath() const { return path_ / "markers"; }
     /// Notes the listing's markers, and returns a folder that has lost its own. Needs the lock.
     [[nodiscard]] std::optional<std::string> folderAwaitingMarker(const Listing& listing) const;
+    /// Those that have been seen with a marker.
+    [[nodiscard]] std::set<std::string> markedFolders() const;
 
 private:
     class Lease;

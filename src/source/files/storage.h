@@ -59,6 +59,13 @@ struct Listing {
     std::chrono::milliseconds clockAhead{};
 };
 
+/// What a listing cannot show.
+struct StorageHabits {
+    bool hasEmptyFolders = true;
+    /// Whether a file's stamp may stand still while it is being written.
+    bool hidesWrites = false;
+};
+
 /// Keeps mirrored files in place for as long as it lives.
 using Pin = std::shared_ptr<const void>;
 
@@ -70,6 +77,7 @@ public:
 
     /// Tells this place from every other.
     [[nodiscard]] virtual std::string address() const = 0;
+    [[nodiscard]] virtual StorageHabits habits() const { return {}; }
     virtual Listing list(const std::stop_token& stop) = 0;
     /// The absolute path of a local file with this content. If mirrored, it is there only while pinned.
     [[nodiscard]] virtual fs::path localPath(const ListedFile& file) const = 0;

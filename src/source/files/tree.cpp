@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <span>
 
+#include "base/error.h"
+
 namespace reckoner::source {
 namespace {
 
@@ -48,6 +50,14 @@ private:
         const bool anyDepth = !pattern.empty() && pattern.front() == "**";
         const Pattern here = anyDepth ? pattern.subspan(1) : pattern;
         const std::vector<std::string> names = tree_.namesIn(prefix, stamp, anyDepth || pattern.empty());
+        for (const char* log : {"_delta_log", ".hoodie"}) {
+            if (std::ranges::contains(names, log)) {
+                throw Error(Fault::InvalidData,
+                            "{}{} marks a Delta or Hudi table, whose folder also holds rows that were "
+                            "replaced or deleted: export it as plain Parquet",
+                            prefix, log);
+            }
+        }
         listing_.folders[prefix] = std::ranges::contains(names, "_SUCCESS");
         for (const std::string& name : names) {
             const bool spelledOut = !here.empty() && name == here.front();

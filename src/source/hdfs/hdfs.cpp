@@ -40,6 +40,8 @@ public:
         return "hdfs " + join(urls, " ");
     }
 
+    [[nodiscard]] StorageHabits habits() const override { return {.hidesWrites = true}; }
+
     [[nodiscard]] std::string resolve(std::string_view path) const override {
         StoragePath parsed = StoragePath::parse(path);
         if (!std::ranges::contains(std::array{"", "hdfs", "webhdfs", "swebhdfs"}, parsed.scheme)) {

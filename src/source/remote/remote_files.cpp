@@ -52,6 +52,7 @@ public:
         return system_->mirror.pathOf(keyOf(file));
     }
 
+    [[nodiscard]] StorageHabits habits() const override { return system_->files->habits(); }
     [[nodiscard]] bool isMirrored() const override { return true; }
 
     /// Leaves room for the joined datasets, and for other jobs.

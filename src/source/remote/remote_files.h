@@ -38,6 +38,7 @@ public:
     /// A dataset's `path`, from the root. Throws Fault::InvalidProject if it is not of this system.
     [[nodiscard]] virtual std::string resolve(std::string_view path) const = 0;
     [[nodiscard]] virtual std::chrono::milliseconds clockAhead() const = 0;
+    [[nodiscard]] virtual StorageHabits habits() const = 0;
 
     /// As Source::check.
     virtual std::string check(const std::stop_token& stop) = 0;

@@ -41,6 +41,8 @@ public:
 
     [[nodiscard]] std::string address() const override { return "s3 " + settings_.endpoint.text(); }
 
+    [[nodiscard]] StorageHabits habits() const override { return {.hasEmptyFolders = false}; }
+
     [[nodiscard]] std::string resolve(std::string_view path) const override {
         const StoragePath parsed = StoragePath::parse(path);
         if (!std::ranges::contains(std::array{"", "s3", "s3a", "s3n"}, parsed.scheme)) {

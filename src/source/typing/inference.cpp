@@ -201,7 +201,9 @@ Kind scalarKindOf(const TextColumn& column, const Habits& habits) {
     if (onlyBlanks || profile.saw(Origin::Line) || !profile.has(trait::canonical)) {
         return Kind::String;
     }
-    if (profile.hasAny(spellingsAllowed(habits)) && mayBeQuantities(profile)) {
+    // Beside amounts that have a point, `1,20` is more likely a list.
+    const bool mayBeList = !habits.decimalMark && habits.point && !profile.has(trait::pointNumber);
+    if (profile.hasAny(spellingsAllowed(habits)) && mayBeQuantities(profile) && !mayBeList) {
         return numberKindOf(column, habits);
     }
     if (profile.has(trait::boolean) && (profile.saw(Origin::Untyped) || profile.saw(Origin::Boolean))) {

@@ -100,6 +100,8 @@ def test_a_slip_in_the_additions_keeps_their_policy(site, slip):
     site.write("additions.yaml", additions)
     site.start()
     user = site.user(serials=["S2"])
+    (site.folder / "additions.yaml").unlink()  # as an editor does, to save it
+    assert user.page("1")["rows"] == ROWS[1:]
     site.write("additions.yaml", additions.replace(*slip))
     assert user.page("1")["rows"] == ROWS[1:]
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from bench.driver import wait_for
 from tests.services.support.minio import BUCKET, Minio
 from tests.services.support.storage_cases import StorageCases, parquet
 
@@ -36,6 +37,22 @@ class TestS3(StorageCases):
         monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", source.pop("secretKey"))
         lake.define(["n"], source)
         assert "AccessDenied" in lake.site.problems()
+
+    def test_a_partition_with_its_own_marker_is_awaited_while_it_is_refilled(self, lake):
+        lake.put(
+            {
+                f"day={day}/{name}": b"" if name == "_SUCCESS" else parquet({"n": [day]})
+                for day in (1, 2)
+                for name in ("part-0", "_SUCCESS")
+            }
+        )
+        admin = lake.serve(["n"])
+        for name in ("_SUCCESS", "part-0"):
+            lake.remove(f"day=2/{name}")
+        wait_for(lambda: "half written" in str(lake.site.events("project_problem")), "the gap to be seen")
+        assert admin.page("r")["rows"] == [[1], [2]]
+        lake.put({"day=2/part-0": parquet({"n": [3]}), "day=2/_SUCCESS": b""})
+        admin.await_page("r", rows=[[1], [3]])
 
     def test_a_path_may_name_the_bucket(self, store, lake):
         lake.put({"part-0": parquet({"n": [1]})})

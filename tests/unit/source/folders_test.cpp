@@ -14,6 +14,25 @@ TEST_F(Folders, IgnoreMarkersAndFillAddedColumnsWithNull) {
     EXPECT_EQ(read({.path = "t"}), (Lines{"id integer|note string", "1|NULL", "2|x"}));
 }
 
+TEST_F(Folders, SkipHivesEmptyBucketsAndRefuseDeltaTables) {
+    writeParquet("t/000000_0", "SELECT 1 AS id");
+    write("t/000001_0", "");
+    EXPECT_EQ(rowsOf(load({.path = "t"})), Lines{"1"});
+    write("t/_delta_log/0.json", "{}");
+    EXPECT_THAT(loading({.path = "t"}), isInvalid("Delta"));
+}
+
+TEST_F(Folders, MatchNamesThatDifferOnlyInCaseWhateverTheirOrder) {
+    write("t/a.csv", "id,ID\n1,2\n");
+    write("t/b.csv", "ID,id\n20,10\n");
+    EXPECT_EQ(rowsOf(load({.path = "t"})), (Lines{"1|2", "10|20"}));
+}
+
+TEST_F(Folders, KeepAListOfIdsBesideAmountsAsText) {
+    write("t/a.csv", "amount,ids\n10.50,\"1,2\"\n3.25,\"1,20\"\n");
+    EXPECT_EQ(rowsOf(load({.path = "t"})), (Lines{"10.50|1,2", "3.25|1,20"}));
+}
+
 TEST_F(Folders, MatchGlobsAtAnyDepth) {
     writeParquet("t/a.parquet", "SELECT 1 AS n");
     writeParquet("t/x/b.parquet", "SELECT 2 AS n");

@@ -188,7 +188,7 @@ TEST_F(Hdfs, JudgesAFilesAgeByTheServersClock) {
     };
     EXPECT_THAT(withDate("Tue, 14 Nov 2023 22:13:20 GMT"), isUnavailable("may still be being written"));
     modified = 4'102'444'800'000;
-    EXPECT_THAT(withDate("Fri, 01 Jan 2100 00:01:00 GMT"), isInvalid("cut short"));
+    EXPECT_THAT(withDate("Fri, 01 Jan 2100 01:00:00 GMT"), isInvalid("cut short"));
 }
 
 TEST_F(Hdfs, RefusesSettingsAndPathsThatMakeNoSense) {
