@@ -29,6 +29,7 @@ create_environment() {
             fail "$prefix holds other files: set TOOLCHAIN to a new folder."
         rm -rf "$prefix"
     fi
+    echo "Installing $prefix (once)" >&2
     log=$("$installer" create --yes --prefix "$prefix" --override-channels --channel conda-forge "$@" 2>&1) ||
         fail "$log"
 }

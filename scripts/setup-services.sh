@@ -21,7 +21,6 @@ install() (
     finish() { :; }
     source "$tests/recipes/$1.sh"
 
-    echo "Installing $1 into $prefix (once)" >&2
     mkdir -p "$services"
     create_environment "$prefix" "${packages[@]}"
     cd "$prefix"

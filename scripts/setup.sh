@@ -20,7 +20,6 @@ fi
 command -v tar >/dev/null && command -v gzip >/dev/null ||
     fail "tar or gzip is missing: install them with your system's package manager."
 
-echo "Installing the toolchain into $toolchain (once; about 3 GB)" >&2
 mapfile -t packages < <(sed -n 's/^  - //p' "$root/environment.yml")
 create_environment "$toolchain" "${packages[@]}"
 export PATH="$toolchain/bin:$PATH"
