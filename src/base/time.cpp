@@ -255,6 +255,10 @@ std::optional<chrono::milliseconds> parseDuration(std::string_view text) {
     return duration <= longest ? duration : std::nullopt;
 }
 
+int64_t microsecondsNow() {
+    return chrono::system_clock::now().time_since_epoch() / chrono::microseconds(1);
+}
+
 std::string utcText(chrono::system_clock::time_point moment) {
     std::string text;
     appendTimestamp(text, chrono::floor<chrono::milliseconds>(moment).time_since_epoch().count(), 3);

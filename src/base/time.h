@@ -59,6 +59,9 @@ std::optional<WrittenMoment> parseTimeOfDay(std::string_view text);
 /// Reads a span such as `30 s`, `5 minutes` or `90d`.
 std::optional<std::chrono::milliseconds> parseDuration(std::string_view text);
 
+/// Since 1970.
+int64_t microsecondsNow();
+
 /// The moment in UTC, to the millisecond.
 std::string utcText(std::chrono::system_clock::time_point moment);
 

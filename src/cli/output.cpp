@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "base/json.h"
 #include "base/text.h"
 #include "format/json_rows.h"
+#include "semantic/report.h"
 
 namespace reckoner::cli {
 namespace {
@@ -38,9 +38,8 @@ private:
 std::string headersOf(std::span<const format::Column> columns) {
     std::vector<std::string> headers;
     for (const format::Column& column : columns) {
-        headers.push_back(std::format(
-            R"({{"fieldId":{0},"codeName":null,"fieldName":{0},"displayName":{0},"dataSetId":null,"type":"{1}"}})",
-            jsonText(column.id), kindName(column.type.kind)));
+        headers.push_back(semantic::headerJson(
+            {.id = column.id, .fieldName = column.id, .displayName = column.id}, column.type.kind));
     }
     return '[' + join(headers, ",") + ']';
 }

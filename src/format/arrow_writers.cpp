@@ -6,32 +6,23 @@
 #include "format/arrow_arrays.h"
 #include "format/export_writers.h"
 #include "format/output.h"
+#include "format/sink_stream.h"
 
 namespace reckoner::format {
 namespace {
 
 /// Holds what Arrow writes until its call returns. So the sink's exceptions never pass through Arrow, and
 /// the footer that an abandoned Parquet writer adds in its destructor goes nowhere.
-class PendingBytes final : public arrow::io::OutputStream {
+class PendingBytes final : public SinkStream {
 public:
-    explicit PendingBytes(ByteSink sink) : output_(std::move(sink)) {}
+    explicit PendingBytes(ByteSink sink)
+        : SinkStream([this](std::string_view bytes) { output_.pending().append(bytes); }),
+          output_(std::move(sink)) {}
 
     Output& output() { return output_; }
 
-    using OutputStream::Write;
-    arrow::Status Write(const void* data, int64_t size) override {
-        output_.pending().append(static_cast<const char*>(data), static_cast<size_t>(size));
-        position_ += size;
-        return arrow::Status::OK();
-    }
-
-    [[nodiscard]] arrow::Result<int64_t> Tell() const override { return position_; }
-    arrow::Status Close() override { return arrow::Status::OK(); }
-    [[nodiscard]] bool closed() const override { return false; }
-
 private:
     Output output_;
-    int64_t position_ = 0;
 };
 
 /// What Parquet and Arrow share: rows are gathered, and encoded a record batch at a time.

@@ -67,7 +67,11 @@ void Project::reconcile() {
     resolution_ = resolver_.resolve(definitions_);
 
     const std::string settingsText = definitions_.settingsText();
-    catalog::readSettings(settingsText, resolution_.problems);
+    if (settingsText == settingsText_) {
+        resolution_.problems.append_range(settingsProblems_);
+    } else {
+        catalog::readSettings(settingsText, resolution_.problems);
+    }
     const bool isSound =
         !std::ranges::contains(resolution_.problems, Fault::InvalidProject, &catalog::Diagnostic::fault);
     if (settingsText != settingsText_ && !isSound) {
@@ -145,12 +149,12 @@ void Project::startServing() {
 std::shared_ptr<const query::Publication> Project::latest() {
     const uint64_t edits = definitions_.edits();
     const int64_t today = settings_.timeZone.today();
-    const std::scoped_lock lock(shared_);
+    std::unique_lock lock(shared_);
     if (edits <= publishedEdits_ && today == publishedDay_) {
         return publication_;
     }
-    isWoken_ = true;
-    woken_.notify_one();
+    lock.unlock();
+    wake();
     return nullptr;
 }
 

@@ -46,8 +46,7 @@ void runDirectSql(const std::string& sql, std::span<const SqlDataset> datasets,
         connection.execute(viewSql(named));
     }
     for (const semantic::Function& function : functions) {
-        connection.execute(macroSql(
-            function, std::chrono::system_clock::now().time_since_epoch() / std::chrono::microseconds(1)));
+        connection.execute(macroSql(function, microsecondsNow()));
     }
     if (!connection.isSingleQuery(sql)) {
         throw Error(Fault::InvalidRequest,

@@ -19,7 +19,7 @@ struct Executor::Job {
     WriterFactory makeWriter;
 
     Clock::time_point started = Clock::now();
-    int64_t now = std::chrono::system_clock::now().time_since_epoch() / std::chrono::microseconds(1);
+    int64_t now = microsecondsNow();
     std::shared_ptr<const Publication> publication;
     std::optional<Route> route;
     /// Whether a row policy binds the user.

@@ -184,13 +184,11 @@ ColumnHeader ColumnBuilder::write(FileBuilder& file, std::span<const uint32_t> o
     std::visit(writeCodes, codes_);
 
     if (header.encoding == Encoding::OwnDictionary) {
-        std::string text;
-        std::vector<uint32_t> offsets = {0};
+        TextListBuilder sorted;
         for (const uint32_t id : ownOrder_) {
-            text += texts_.values()[id];
-            offsets.push_back(static_cast<uint32_t>(text.size()));
+            sorted.add(texts_.values()[id]);
         }
-        header.dictionary = addDictionary(file, {.offsets = offsets, .text = text}, {}, spec_.isSearchable());
+        header.dictionary = addDictionary(file, sorted.list(), {}, spec_.isSearchable());
     }
     return header;
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <ranges>
 
-#include "base/error.h"
 #include "base/text.h"
 #include "segment/kernels.h"
 
@@ -123,18 +122,16 @@ DictionaryHeader addDictionary(FileBuilder& file, const TextList& values, std::s
     if (!searchable) {
         return header;
     }
-    std::string text;
-    std::vector<uint32_t> offsets = {0};
+    TextListBuilder lower;
+    std::string value;
     for (uint32_t id = 0; id < values.size(); ++id) {
-        appendFolded(text, values[id]);
-        offsets.push_back(static_cast<uint32_t>(text.size()));
+        value.clear();
+        appendFolded(value, values[id]);
+        lower.add(value);
     }
-    if (text.size() > std::numeric_limits<uint32_t>::max()) {
-        throw Error(Fault::OutOfResources, "a few rows of one column hold more than 4 GB of text");
-    }
-    if (text != values.text) {
-        header.foldedOffsets = file.add(offsets);
-        header.foldedText = file.add(text);
+    if (lower.list().text != values.text) {
+        header.foldedOffsets = file.add(lower.list().offsets);
+        header.foldedText = file.add(lower.list().text);
     }
     return header;
 }

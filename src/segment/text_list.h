@@ -2,8 +2,11 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
+
+#include "base/error.h"
 
 namespace reckoner::segment {
 
@@ -18,6 +21,25 @@ struct TextList {
     std::string_view operator[](uint32_t id) const {
         return {text.data() + offsets[id], offsets[id + 1] - offsets[id]};
     }
+};
+
+/// Lays values end to end.
+class TextListBuilder {
+public:
+    void add(std::string_view value) {
+        if (text_.size() + value.size() > UINT32_MAX) {
+            throw Error(Fault::OutOfResources, "a few rows of one column hold more than 4 GB of text");
+        }
+        text_ += value;
+        offsets_.push_back(static_cast<uint32_t>(text_.size()));
+    }
+
+    /// Valid until the next value is added.
+    [[nodiscard]] TextList list() const { return {.offsets = offsets_, .text = text_}; }
+
+private:
+    std::vector<uint32_t> offsets_ = {0};
+    std::string text_;
 };
 
 }  // namespace reckoner::segment

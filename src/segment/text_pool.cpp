@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "base/error.h"
 #include "base/hash.h"
 
 namespace reckoner::segment {
@@ -34,7 +33,7 @@ void TextPool::internAll(std::span<const std::string_view> values, std::span<uin
 }
 
 size_t TextPool::memoryBytes() const {
-    return (slots_.size() * sizeof(Slot)) + (offsets_.size() * sizeof(uint32_t)) + text_.size();
+    return (slots_.size() * sizeof(Slot)) + values().offsets.size_bytes() + values().text.size();
 }
 
 size_t TextPool::slotOf(std::string_view value, uint32_t hash) const {
@@ -51,13 +50,9 @@ uint32_t TextPool::intern(std::string_view value, uint32_t hash) {
     if (slot.id != vacant) {
         return slot.id;
     }
-    if (text_.size() + value.size() > std::numeric_limits<uint32_t>::max()) {
-        throw Error(Fault::OutOfResources, "a few rows of one column hold more than 4 GB of text");
-    }
     const uint32_t id = size();
+    values_.add(value);
     slot = {.hash = hash, .id = id};
-    text_ += value;
-    offsets_.push_back(static_cast<uint32_t>(text_.size()));
     if (size_t{size()} * 2 > slots_.size()) {
         grow();
     }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "segment/text_list.h"
 
 namespace reckoner::segment {
@@ -14,7 +12,7 @@ public:
     void internAll(std::span<const std::string_view> values, std::span<uint32_t> ids);
 
     /// Valid until the next value is added.
-    [[nodiscard]] TextList values() const { return {.offsets = offsets_, .text = text_}; }
+    [[nodiscard]] TextList values() const { return values_.list(); }
     [[nodiscard]] uint32_t size() const { return values().size(); }
     [[nodiscard]] size_t memoryBytes() const;
 
@@ -31,8 +29,7 @@ private:
     void grow();
 
     std::vector<Slot> slots_ = std::vector<Slot>(64);
-    std::vector<uint32_t> offsets_ = {0};
-    std::string text_;
+    TextListBuilder values_;
 };
 
 }  // namespace reckoner::segment

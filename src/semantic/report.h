@@ -16,6 +16,9 @@ struct ReportField {
     size_t output = 0;
 };
 
+/// The field as an entry of `headers` or `criteriaFields`.
+std::string headerJson(const ReportField& field, Kind kind);
+
 /// The part of a report that its snapshot holds.
 struct ReportWindow {
     catalog::Window span;

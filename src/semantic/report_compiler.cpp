@@ -1,6 +1,5 @@
 #include "semantic/report_compiler.h"
 
-#include "base/json.h"
 #include "base/text.h"
 #include "semantic/from_bounds.h"
 #include "semantic/guard_compiler.h"
@@ -12,15 +11,9 @@ using catalog::Text;
 using plan::Expr;
 
 std::string fieldsJson(const Report& report, std::span<const ReportField> fields) {
-    const auto text = [](const std::optional<std::string>& value) {
-        return value ? jsonText(*value) : "null";
-    };
     std::vector<std::string> objects;
     for (const ReportField& field : fields) {
-        objects.push_back(std::format(
-            R"({{"fieldId":{},"codeName":{},"fieldName":{},"displayName":{},"dataSetId":{},"type":"{}"}})",
-            text(field.id), text(field.codeName), text(field.fieldName), text(field.displayName),
-            text(field.dataSetId), kindName(report.typeOf(field).kind)));
+        objects.push_back(headerJson(field, report.typeOf(field).kind));
     }
     return '[' + join(objects, ",") + ']';
 }

@@ -1,5 +1,5 @@
 reckoner_module(source
-  USES base duck
+  USES base duck format
   LIBRARIES Parquet::parquet_shared PkgConfig::expat PkgConfig::libzip PkgConfig::zlib
             ${ICONV_LIBRARY} PkgConfig::libcurl PkgConfig::krb5 PkgConfig::krb5-gssapi)
 
