@@ -63,9 +63,17 @@ def measure(bank: Bank) -> Table:
         for person in people:
             for path in ("/reports/ledger", "/models/activity/rows"):
                 gateway.ask(person.name, path, {"maxItemCount": 1})
-        for name, path, drawing in cases:
+
+        def race_each_level(path: str, drawing: Drawing) -> list[tuple[float, float]]:
             samples = [draw.choices([p for p in people if p.level == level], k=ROUNDS) for level in LEVELS]
-            races = [_race(gateway, sample, path, drawing) for sample in samples]
+            return [_race(gateway, sample, path, drawing) for sample in samples]
+
+        # Otherwise the figures would tell whose rollups the advisor happened to build first.
+        for _, path, drawing in cases:
+            race_each_level(path, drawing)
+        project.accelerate()
+        for name, path, drawing in cases:
+            races = race_each_level(path, drawing)
             ratios = [theirs / admins for theirs, admins in races]
             admin = duration(statistics.median(admins for _, admins in races))
             table.add(name, admin, *map(times, ratios), goal=at_most(max(ratios), MOST_SLOWDOWN, times))

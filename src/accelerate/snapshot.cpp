@@ -67,6 +67,12 @@ segment::Filter Snapshot::resolve(const plan::Filter& filter, const RunContext& 
     });
 }
 
+const Hierarchy& Snapshot::hierarchyOf(size_t column) const {
+    Learnt& learnt = learnt_[column];
+    std::call_once(learnt.hierarchyOnce, [&] { learnt.hierarchy = findHierarchy(store_, column); });
+    return learnt.hierarchy;
+}
+
 const TimeSpread& Snapshot::spreadOf(size_t column) const {
     Learnt& learnt = learnt_[column];
     std::call_once(learnt.once, [&] { learnt.spread.emplace(store_, column); });

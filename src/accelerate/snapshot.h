@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "accelerate/hierarchy.h"
 #include "accelerate/manifest.h"
 #include "accelerate/open_files.h"
 #include "accelerate/target.h"
@@ -49,7 +50,8 @@ public:
     [[nodiscard]] bool passesEveryRow(const plan::Filter& filter, std::span<const size_t> counted,
                                       const RunContext& context) const;
 
-    // These two are worked out when first asked for.
+    // These three are worked out when first asked for.
+    [[nodiscard]] const Hierarchy& hierarchyOf(size_t column) const;
     [[nodiscard]] const TimeSpread& spreadOf(size_t column) const;
     /// By id, the value in each of a column's members (see plan::StoredAggregate). A column has one `type`.
     [[nodiscard]] const Vector& memberValues(size_t column, const Type& type) const;
@@ -61,6 +63,8 @@ private:
         Vector memberValues;
         std::once_flag countedOnce;
         std::optional<segment::BlockCounts> counts;
+        std::once_flag hierarchyOnce;
+        Hierarchy hierarchy;
     };
 
     [[nodiscard]] const segment::BlockCounts& countsOf(size_t column) const;

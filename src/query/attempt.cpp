@@ -107,7 +107,7 @@ uint64_t Attempt::exportLimit() const {
     return limit;
 }
 
-ResolvedPolicies::FilterPtr Attempt::policyOf(const ServedReport& served,
+ResolvedPolicies::PolicyPtr Attempt::policyOf(const ServedReport& served,
                                               const semantic::GuardContext& user) const {
     const semantic::Report& report = *served.report;
     const bool hasPolicy = report.policy.tests.test || !report.policy.tests.parts.empty();
@@ -150,17 +150,25 @@ const Subject& Attempt::open(const PublishedReport& published) {
                                       .database = context().database,
                                       .now = context().now,
                                       .stop = context().stop};
-    const ResolvedPolicies::FilterPtr policy = policyOf(served, user);
+    const ResolvedPolicies::PolicyPtr policy = policyOf(served, user);
     if (callsEngine(report.clockGuard.tests) ||
         (!isAdmin && ((!policy && callsEngine(report.policy.tests)) || !report.joinPolicies.empty()))) {
         require(Effort::Quick);
     }
     const ServedReport& seen = sight == nullptr ? served : seen_.emplace_back(seenThrough(*sight, served));
-    plan::Query guard = semantic::guardedQuery(report, user, policy.get());
+    plan::Query guard = semantic::guardedQuery(report, user, policy ? &policy->filter : nullptr);
+    const size_t policyPlace = guard.filter.parts.size() - 1;
     if (const auto& embedding = call().principal->embedding) {
         guard.filter.parts.push_back(embeddedFilter(*this, embedding->isByAdmin ? served : seen));
     }
-    return subjects_.emplace_back(seen, isPrevious, std::move(guard), published.grants, sight);
+    std::optional<CoarserFilter> coarser = policy && options_.accelerate ? policy->coarser : std::nullopt;
+    if (coarser) {
+        plan::Filter whole = guard.filter;
+        whole.parts[policyPlace] = std::move(coarser->filter);
+        coarser->filter = std::move(whole);
+    }
+    return subjects_.emplace_back(seen, isPrevious, std::move(guard), std::move(coarser), published.grants,
+                                  sight);
 }
 
 const Subject& Attempt::subjectOf(const plan::Rows& rows) const {

@@ -48,6 +48,8 @@ struct Subject {
     bool isPrevious;
     /// Lets through what this user may see now.
     plan::Query guard;
+    /// The guard's filter in another form, for the snapshot and its rollups only.
+    std::optional<CoarserFilter> coarser;
     const catalog::Access& grants;
     /// Null if no column rule binds the user. Otherwise `served` has its report and model.
     const semantic::Sight* sight;
@@ -132,7 +134,7 @@ public:
 private:
     const Subject& open(const PublishedReport& published);
     /// Null if it cannot be resolved ahead of the request.
-    ResolvedPolicies::FilterPtr policyOf(const ServedReport& served,
+    ResolvedPolicies::PolicyPtr policyOf(const ServedReport& served,
                                          const semantic::GuardContext& user) const;
 
     Setting setting_;

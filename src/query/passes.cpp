@@ -26,7 +26,35 @@ uint64_t weightOf(const plan::Filter& filter) {
     return weight;
 }
 
+/// Adds the guard, in the form that is less work. True if the coarser one would do.
+bool applyGuard(plan::Grouping& grouping, const Subject& subject) {
+    std::optional<plan::Grouping> coarser;
+    if (subject.coarser && subject.coarser->isBetterBeside(grouping.filter) &&
+        !std::ranges::contains(grouping.keys, subject.coarser->fineColumn, &plan::GroupKey::column)) {
+        coarser = grouping;
+        coarser->filter.parts.append_range(subject.coarser->filter.parts);
+    }
+    grouping.filter.parts.append_range(subject.guard.filter.parts);
+    if (!coarser) {
+        return false;
+    }
+    const auto workOf = [&](const plan::Grouping& form) {
+        return accelerate::routeNatively(form, acceleratorsOf(subject.served), nullptr)
+            .transform([](const accelerate::NativeRoute& route) { return route.work; });
+    };
+    if (const auto work = workOf(*coarser); work && work <= workOf(grouping)) {
+        grouping = std::move(*coarser);
+    }
+    return true;
+}
+
 }  // namespace
+
+accelerate::Accelerators acceleratorsOf(const ServedReport& served) {
+    return {.snapshot = served.snapshot.get(),
+            .rollups = served.rollups.get(),
+            .time = served.model ? served.model->time : std::nullopt};
+}
 
 Passes::Passes(Attempt& attempt) : attempt_(attempt) {
     constexpr uint64_t bytesPerValue = 20;
@@ -44,8 +72,7 @@ void Passes::charge(uint64_t values) {
 
 Passes::Ticket Passes::add(Subquery subquery, Server& slowest) {
     const semantic::Model& model = subquery.model;
-    const plan::Query& guard = attempt_.subjectOf(*model.report->rows).guard;
-    subquery.filter.parts.append_range(guard.filter.parts);
+    const Subject& subject = attempt_.subjectOf(*model.report->rows);
     constexpr size_t mostSubqueries = 5000;
     constexpr size_t mostInstantSubqueries = 32;
     constexpr uint64_t copiesOfAFilter = 3;
@@ -55,14 +82,15 @@ Passes::Ticket Passes::add(Subquery subquery, Server& slowest) {
                     groupedDigits(mostSubqueries));
     }
     attempt_.require(entries_.size() < mostInstantSubqueries ? Effort::Instant : Effort::Quick);
-    charge(copiesOfAFilter * weightOf(subquery.filter));
     entries_.push_back({.purpose = subquery.purpose, .slowest = &slowest, .keys = subquery.keys.size()});
-    pending_.push_back({.rows = guard.rows,
+    pending_.push_back({.rows = subject.guard.rows,
                         .calendar = model.calendar,
                         .filter = std::move(subquery.filter),
-                        .joinFilters = guard.joinFilters,
+                        .joinFilters = subject.guard.joinFilters,
                         .keys = std::move(subquery.keys),
                         .aggregates = std::move(subquery.aggregates)});
+    entries_.back().mayBeCoarser = applyGuard(pending_.back(), subject);
+    charge(copiesOfAFilter * weightOf(pending_.back().filter));
     return entries_.size() - 1;
 }
 

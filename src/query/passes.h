@@ -3,12 +3,15 @@
 #include <list>
 #include <map>
 
+#include "accelerate/native_grouping.h"
 #include "base/table.h"
 #include "query/attempt.h"
 #include "query/compose/row_operations.h"
 #include "semantic/model.h"
 
 namespace reckoner::query {
+
+accelerate::Accelerators acceleratorsOf(const ServedReport& served);
 
 /// The groupings of one request. They are gathered first and then run together, so that those of different
 /// measures and tiles can be merged, and share scans. Here, and only here, a model's guards are applied.
@@ -56,6 +59,8 @@ private:
         std::string_view purpose;
         Server* slowest;
         size_t keys;
+        /// Whether a rollup with only the coarser column of the policy could answer it.
+        bool mayBeCoarser = false;
         const Table* table = nullptr;
         std::vector<size_t> aggregates;
     };

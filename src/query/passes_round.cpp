@@ -61,10 +61,7 @@ private:
             }
             return step;
         }
-        step.route = accelerate::routeNatively(grouping,
-                                               {.snapshot = served.snapshot.get(),
-                                                .rollups = served.rollups.get(),
-                                                .time = served.model ? served.model->time : std::nullopt},
+        step.route = accelerate::routeNatively(grouping, acceleratorsOf(served),
                                                attempt_.call().explain ? &step.notes : nullptr);
         return step;
     }
@@ -175,10 +172,7 @@ private:
             passes_.charge(tables[i].rows * tables[i].columns.size());
             step.table = &passes_.tables_.emplace_back(std::move(tables[i]));
             if (step.route && step.subject->served.model) {
-                accelerate::Demand& demand = attempt_.notes().demands.emplace_back(demandOf(*step.route));
-                demand.model = step.subject->served.report->name;
-                demand.definition = step.subject->served.inputs->definition();
-                demand.elapsed = std::chrono::ceil<std::chrono::microseconds>(each);
+                noteDemand(indexes[i], each);
             }
         }
         if (attempt_.call().explain) {
@@ -186,14 +180,29 @@ private:
         }
     }
 
+    [[nodiscard]] const Entry& firstEntryOf(size_t index) const {
+        return entries_[std::ranges::find(placings_, index, &plan::Placing::grouping) - placings_.begin()];
+    }
+
+    void noteDemand(size_t index, std::chrono::nanoseconds elapsed) const {
+        const Subject& subject = *steps_[index].subject;
+        accelerate::Demand& demand = attempt_.notes().demands.emplace_back(demandOf(*steps_[index].route));
+        demand.model = subject.served.report->name;
+        demand.definition = subject.served.inputs->definition();
+        demand.elapsed = std::chrono::ceil<std::chrono::microseconds>(elapsed);
+        if (subject.coarser && firstEntryOf(index).mayBeCoarser) {
+            std::erase(demand.shape.columns, subject.coarser->fineColumn);
+            demand.shape.addColumn(subject.coarser->column);
+        }
+    }
+
     void explain(std::span<const size_t> indexes, std::chrono::nanoseconds each) {
         const EngineGroupings forEngine = prepared(indexes);
         for (size_t i = 0; i < indexes.size(); ++i) {
             const Step& step = steps_[indexes[i]];
-            const auto first = std::ranges::find(placings_, indexes[i], &plan::Placing::grouping);
             attempt_.steps.push_back(
                 stepDocument({.subject = step.subject->served.report->name,
-                              .purpose = entries_[first - placings_.begin()].purpose,
+                              .purpose = firstEntryOf(indexes[i]).purpose,
                               .plan = planDocument(groupings_[indexes[i]], *forEngine.groupings[i].rows),
                               .statement = forEngine.statement,
                               .server = step.server(),

@@ -14,8 +14,16 @@ class RowsRun {
 public:
     /// The query's filter is an AND.
     RowsRun(Attempt& attempt, const Subject& subject, plan::Query query)
-        : attempt_(attempt), served_(subject.served), query_(std::move(query)) {
-        query_.filter.parts.append_range(subject.guard.filter.parts);
+        : attempt_(attempt),
+          served_(subject.served),
+          query_(std::move(query)),
+          counted_(served_.report->guardColumns()) {
+        if (subject.coarser && subject.coarser->isBetterBeside(query_.filter)) {
+            query_.filter.parts.append_range(subject.coarser->filter.parts);
+            counted_.push_back(subject.coarser->column);
+        } else {
+            query_.filter.parts.append_range(subject.guard.filter.parts);
+        }
         query_.joinFilters = subject.guard.joinFilters;
         plan::simplify(query_, attempt.rewriting());
         bySnapshot_ = attempt.mayAccelerate() && served_.snapshot && served_.snapshot->covers(query_);
@@ -116,14 +124,14 @@ private:
     }
 
     [[nodiscard]] uint64_t run(const plan::Query& query, const BatchSink& sink) const {
-        return bySnapshot_
-                   ? served_.snapshot->run(query, sink, attempt_.context(), served_.report->guardColumns())
-                   : runOnEngine(*served_.inputs, forEngine(query), sink, attempt_.context());
+        return bySnapshot_ ? served_.snapshot->run(query, sink, attempt_.context(), counted_)
+                           : runOnEngine(*served_.inputs, forEngine(query), sink, attempt_.context());
     }
 
     Attempt& attempt_;
     const ServedReport& served_;
     plan::Query query_;
+    std::vector<size_t> counted_;
     bool bySnapshot_ = false;
 };
 

@@ -10,10 +10,10 @@ size_t valueCount(const identity::Principal& principal) {
 }
 
 /// Only a snapshot of all the rows can tell, and only if no policy changes what the joins find.
-void dropWhatAllPass(plan::Filter& policy, const ServedReport& served,
-                     const accelerate::RunContext& context) {
+ResolvedPolicy fittedToData(plan::Filter policy, const ServedReport& served,
+                            const accelerate::RunContext& context) {
     if (!served.snapshot || !served.snapshot->reaches({}) || !served.report->joinPolicies.empty()) {
-        return;
+        return {.filter = std::move(policy)};
     }
     if (policy.test || policy.isOr) {
         policy = plan::Filter::allOf({std::move(policy)});
@@ -22,11 +22,13 @@ void dropWhatAllPass(plan::Filter& policy, const ServedReport& served,
         return !plan::hasProbe(part) &&
                served.snapshot->passesEveryRow(part, served.report->guardColumns(), context);
     });
+    auto coarser = coarserPolicy(policy, *served.snapshot);
+    return {.filter = std::move(policy), .coarser = std::move(coarser)};
 }
 
 }  // namespace
 
-ResolvedPolicies::FilterPtr ResolvedPolicies::find(const PrincipalPtr& principal,
+ResolvedPolicies::PolicyPtr ResolvedPolicies::find(const PrincipalPtr& principal,
                                                    const ServedReport& served) const {
     const std::scoped_lock lock(mutex_);
     const auto found = entries_.find(keyOf(principal, served));
@@ -35,13 +37,12 @@ ResolvedPolicies::FilterPtr ResolvedPolicies::find(const PrincipalPtr& principal
     return isKnown ? found->second.policy : nullptr;
 }
 
-ResolvedPolicies::FilterPtr ResolvedPolicies::add(const PrincipalPtr& principal, const ServedReport& served,
+ResolvedPolicies::PolicyPtr ResolvedPolicies::add(const PrincipalPtr& principal, const ServedReport& served,
                                                   plan::Filter policy,
                                                   const accelerate::RunContext& context) {
     constexpr size_t mostValues = 1'000'000;
     constexpr size_t valuesWorthAnEntry = 16;
-    dropWhatAllPass(policy, served, context);
-    auto kept = std::make_shared<const plan::Filter>(std::move(policy));
+    auto kept = std::make_shared<const ResolvedPolicy>(fittedToData(std::move(policy), served, context));
     // Freed once the lock is released.
     decltype(entries_) dropped;
     const std::scoped_lock lock(mutex_);

@@ -3,20 +3,26 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "query/coarser_policy.h"
 #include "query/publication.h"
 
 namespace reckoner::query {
+
+struct ResolvedPolicy {
+    plan::Filter filter;
+    std::optional<CoarserFilter> coarser;
+};
 
 /// What each user's row policy comes to on each version of a report, so that a long list of units is read
 /// once. It holds no rows or counts. Thread-safe.
 class ResolvedPolicies {
 public:
     using PrincipalPtr = std::shared_ptr<const identity::Principal>;
-    using FilterPtr = std::shared_ptr<const plan::Filter>;
+    using PolicyPtr = std::shared_ptr<const ResolvedPolicy>;
 
-    [[nodiscard]] FilterPtr find(const PrincipalPtr& principal, const ServedReport& served) const;
-    /// Keeps the policy, less the tests that every row passes. That may take a scan.
-    FilterPtr add(const PrincipalPtr& principal, const ServedReport& served, plan::Filter policy,
+    [[nodiscard]] PolicyPtr find(const PrincipalPtr& principal, const ServedReport& served) const;
+    /// Keeps the policy, less the tests that every row passes, and its coarser form. That may take a scan.
+    PolicyPtr add(const PrincipalPtr& principal, const ServedReport& served, plan::Filter policy,
                   const accelerate::RunContext& context);
 
 private:
@@ -37,7 +43,7 @@ private:
         /// Once either is gone, another may have its address.
         std::weak_ptr<const void> principal;
         std::weak_ptr<const void> inputs;
-        FilterPtr policy;
+        PolicyPtr policy;
     };
 
     static Key keyOf(const PrincipalPtr& principal, const ServedReport& served) {

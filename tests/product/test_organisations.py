@@ -1,5 +1,7 @@
 """The organisation tree, the directory of people, and policies on `user.units`."""
 
+import random
+
 import pytest
 
 from bench.driver import criterion, sort_key, wait_for
@@ -173,6 +175,41 @@ def test_pages_of_many_blocks_agree_with_the_engine(site, column):
                     user.rows(
                         "r", *criteria, orderBy=order, maxItemCount=min(4 * len(units), 150), pageNumber=page
                     )
+
+
+@pytest.mark.parametrize("column", ["branch", "code"])
+def test_a_policy_that_amounts_to_whole_regions_passes_just_its_own_rows(site, column):
+    """Region 7 is null. Two single rows, which no sample is likely to meet, lie in another region."""
+    rows = """select i as id, nullif(hash(i) % 64, 63)::integer as branch, branch::varchar as code,
+        'R' || case i when 5000 then 0 when 5001 then 1 else nullif(branch % 8, 7) end as region,
+        branch % 16 as city, i % 2 as parity from range(24000) t(i)"""
+    site.dataset("t", rows, key=["id"], access={"rows": f"{column} in user.units"})
+    site.report("r", "t", ["t.id", "t.branch", "t.region", "t.city"])
+    site.model("m", "t", ["t.branch", "t.region", "t.city", "t.parity"], {"n": "count(*)"})
+    site.start()
+    draw = random.Random(1)
+    regions = [range(region, 63, 8) for region in range(8)]
+    for units in (*regions, range(63), [99], range(3, 63, 16), [*regions[2], *regions[7]], [*regions[3], 4]):
+        user = site.user(units=units)
+        user.rows("r", maxItemCount=20, pageNumber=draw.randint(1, 60))
+        user.rows("r", criterion("t.branch", "lt", 20), maxItemCount=20)
+        user.groups("m", ["region"], ["n"])
+        user.groups("m", ["parity"], ["n"], criterion("branch", "gt", 30))
+
+
+def test_the_advisor_gives_a_regions_manager_a_rollup_without_branches(site):
+    rows = (
+        "select (i % 400)::integer as branch, branch % 8 as region, i % 997 as kind from range(900000) t(i)"
+    )
+    site.dataset("t", rows, access={"rows": "branch in user.units"})
+    site.model("m", "t", ["t.region", "t.kind"], {"n": "count(*)"})
+    admin, manager = site.start(), site.user(units=range(3, 400, 8))
+    query = {"model": "m", "dimensions": ["kind"], "measures": ["n"]}
+    answer = manager.await_query(query, "rollup")
+    assert sum(n for _, n in answer["rows"]) == 900_000 // 8
+    assert [read["name"] for read in admin.answer("/query/explain", query)["steps"][0]["read"]] == [
+        "by region, kind"
+    ]
 
 
 def test_a_user_of_every_branch_does_not_see_a_new_one(site):
