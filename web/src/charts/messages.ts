@@ -27,6 +27,23 @@ export const messages = defineMessages(
     needsNumbers: "Needs measures that are numbers.",
     needsStages: "Needs a dimension and one measure, or several measures alone.",
     takesNoFields: "Takes no fields.",
+    needsTwoMeasures: "Needs two measures, or a measure and its change.",
+    tooManySeries: "There are too many series to tell apart.",
+    tooManyMarks: "There are too many values to draw.",
+    shownAsTable: (chart: string, reason: string) => `Shown as a table. ${chart}: ${reason}`,
+    asTable: "Show as a table",
+    noRows: "No data matches",
+    describe: (measures: string[], dimensions: string[]) =>
+      [measures.join(", "), dimensions.join(" and ")].filter(Boolean).join(" by "),
+    named: (chart: string, subject: string) => `${chart} chart: ${subject}`,
+    versus: (earlier: string) => `vs ${earlier}`,
+    rightAxis: (label: string) => `${label} (right axis)`,
+    clickFilters: "Click to filter",
+    clickOpens: "Click for the rows",
+    rightClickOpens: "Right-click for the rows",
+    dragZooms: "Drag to zoom",
+    shownRows: (shown: string, all: string) => `The first ${shown} of ${all} rows.`,
+    showMore: "Show more",
   },
   {
     names: {
@@ -51,5 +68,24 @@ export const messages = defineMessages(
     needsNumbers: "度量必须是数值。",
     needsStages: "需要一个维度和一个度量，或仅使用多个度量。",
     takesNoFields: "不能使用字段。",
+    needsTwoMeasures: "需要两个度量，或一个度量及其增减。",
+    tooManySeries: "系列过多，难以区分。",
+    tooManyMarks: "数据点过多，无法绘制。",
+    shownAsTable: (chart, reason) => `已改用表格显示。${chart}：${reason}`,
+    asTable: "以表格显示",
+    noRows: "没有符合条件的数据",
+    describe: (measures, dimensions) =>
+      measures.length > 0 && dimensions.length > 0
+        ? `${measures.join("、")}（按${dimensions.join("、")}）`
+        : [...measures, ...dimensions].join("、"),
+    named: (chart, subject) => `${chart}：${subject}`,
+    versus: (earlier) => `较${earlier}`,
+    rightAxis: (label) => `${label}（右轴）`,
+    clickFilters: "单击筛选",
+    clickOpens: "单击查看明细",
+    rightClickOpens: "右键查看明细",
+    dragZooms: "拖动缩放",
+    shownRows: (shown, all) => `共 ${all} 行，已显示前 ${shown} 行。`,
+    showMore: "显示更多",
   },
 );

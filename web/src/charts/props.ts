@@ -1,7 +1,7 @@
-import type { Grain, MeasureChoice, NumberFormat, Query, QueryAnswer, Scalar, Schemas } from "../api/types";
+import type { Grain, MeasureChoice, NumberFormat, Query, QueryAnswer, Scalar } from "../api/types";
+import type { Cell } from "../query/columns";
 
-/** The dimensions' values at a mark, as `POST /models/{name}/rows` takes them. */
-export type Cell = NonNullable<Schemas["RowsRequest"]["cell"]>;
+export type { Cell };
 
 /** The values picked on one dimension. With `isRange` they are the first and the last period. */
 export interface Picked {

@@ -1,4 +1,5 @@
 import type { Field, MeasureChoice, Query } from "../api/types";
+import { measureOf, type Measure } from "../query/choices";
 import { isDated, isNumeric } from "../values/types";
 
 /** What decides whether a chart can draw a query. */
@@ -7,19 +8,16 @@ export interface Shape {
   hasTime: boolean;
   /** Not counting those that only remark on another. */
   measures: number;
+  remarks: number;
   isNumeric: boolean;
 }
-
-type Measure = Exclude<MeasureChoice, string>;
-const spelledOut = (choice: MeasureChoice): Measure =>
-  typeof choice === "string" ? { name: choice } : choice;
 
 /**
  * For each measure, the place of the one that it remarks on, as last year's value, a change or a share does on
  * the plain measure. It is its own place if there is none.
  */
 export function subjectsOf(choices: MeasureChoice[]): number[] {
-  const measures = choices.map(spelledOut);
+  const measures = choices.map(measureOf);
   const isRemark = (measure: Measure) => Boolean(measure.shift ?? measure.share);
   const span = ({ model, name, toDate, rolling }: Measure) => JSON.stringify([model, name, toDate, rolling]);
   return measures.map((measure, place) => {
@@ -34,11 +32,13 @@ export function shapeOf(
   fields: Pick<Field, "fieldName" | "type">[],
 ): Shape {
   const typeOf = (choice: string | { name: string }) =>
-    fields.find((field) => field.fieldName === spelledOut(choice).name)?.type ?? "double";
+    fields.find((field) => field.fieldName === measureOf(choice).name)?.type ?? "double";
+  const subjects = new Set(subjectsOf(measures)).size;
   return {
     dimensions: dimensions.length,
     hasTime: dimensions.map(typeOf).some(isDated),
-    measures: new Set(subjectsOf(measures)).size,
+    measures: subjects,
+    remarks: measures.length - subjects,
     isNumeric: measures.map(typeOf).every(isNumeric),
   };
 }

@@ -14,6 +14,17 @@ export function lastDayOf(start: string, grain: Grain): string {
   return day.toISOString().slice(0, 10);
 }
 
+/** The start of the period that is so many after this one. An offset from UTC stays as it is. */
+export function periodAfter(start: string, grain: Grain, count = 1): string {
+  const moment = grain === "hour" ? new Date(`${start.slice(0, 19)}Z`) : dayOf(start);
+  if (grain === "hour") moment.setUTCHours(moment.getUTCHours() + count);
+  else if (grain === "day") moment.setUTCDate(moment.getUTCDate() + count);
+  else if (grain === "week") moment.setUTCDate(moment.getUTCDate() + 7 * count);
+  else moment.setUTCMonth(moment.getUTCMonth() + monthsIn[grain] * count);
+  const changed = grain === "hour" ? 19 : 10;
+  return moment.toISOString().slice(0, changed) + start.slice(changed);
+}
+
 /** Matches the periods from the one that starts at `first` to the one that starts at `last`. */
 export function periodsCriterion(fieldId: string, grain: Grain, first: string, last = first): Comparison {
   const values =
