@@ -25,14 +25,28 @@ export function createStore<T>(initial: T): Store<T> {
 
 export const useStore = <T>(store: Store<T>): T => useSyncExternalStore(store.subscribe, store.get);
 
+export interface Preference<T> extends Store<T> {
+  /** Sets it for this page alone, if it is one of the choices. */
+  impose: (choice: string | null) => void;
+}
+
 /** A choice that this browser remembers, where it may: a frame on another site often has no storage. */
-export function createPreference<T extends string>(key: string, choices: readonly T[], usual: T): Store<T> {
+export function createPreference<T extends string>(
+  key: string,
+  choices: readonly T[],
+  usual: T,
+): Preference<T> {
   const store = createStore(usual);
+  const impose = (text: string | null) => store.set(choices.find((choice) => choice === text) ?? store.get());
   try {
-    store.set(choices.find((choice) => choice === localStorage.getItem(key)) ?? usual);
-    store.subscribe(() => localStorage.setItem(key, store.get()));
+    impose(localStorage.getItem(key));
+    const set = (choice: T) => {
+      store.set(choice);
+      localStorage.setItem(key, choice);
+    };
+    return { ...store, set, impose };
   } catch {
     // The choice then lasts as long as the page.
+    return { ...store, impose };
   }
-  return store;
 }

@@ -1,0 +1,57 @@
+// A dashboard carries its filters over to its tiles' other models. An export, and the rows behind a number, ask
+// such a model directly, so they must say the same in its own terms.
+import { queryClient } from "../api/cache";
+import { api } from "../api/client";
+import { modelsQuery } from "../api/listings";
+import type { Comparison, Criterion, Grain, Model } from "../api/types";
+import { parseRange } from "../filters/ranges";
+import { periodAfter, periodsCriterion } from "../values/periods";
+
+export async function modelNamed(name: string): Promise<Model | undefined> {
+  return (await queryClient.fetchQuery(modelsQuery)).find((model) => model.name === name);
+}
+
+/** The start of the period that holds the model's latest moment, in the project's calendar. */
+async function latestPeriod(model: string, time: string, grain: Grain): Promise<string | undefined> {
+  const body = {
+    model,
+    dimensions: [{ name: time, grain }],
+    orderBy: [{ fieldId: time, descending: true }],
+    limit: 1,
+  };
+  const start = (await api("post", "/query", { body })).rows[0]?.[0];
+  return typeof start === "string" ? start : undefined;
+}
+
+/** The dates that a range which counts from this model's latest data now stands for. */
+async function fixedRange(criterion: Comparison, model: string): Promise<Comparison> {
+  const { fieldId } = criterion;
+  const { form, count, grain } = parseRange(String(criterion.values?.[0]))!;
+  const finest = grain === "hour" ? grain : "day";
+  const [present, latest] = await Promise.all([
+    latestPeriod(model, fieldId, grain),
+    latestPeriod(model, fieldId, finest),
+  ]);
+  if (!present || !latest) return { fieldId, operator: "in", values: [] };
+  const back = (periods: number) => periodAfter(present, grain, -periods);
+  if (form === "this") return periodsCriterion(fieldId, grain, present);
+  if (form === "previous") return periodsCriterion(fieldId, grain, back(count), back(1));
+  return periodsCriterion(fieldId, finest, back(count - 1), latest);
+}
+
+/** What `to` calls a dimension of `from`. Their times match whatever their names. */
+export const nameIn = (to: Model | undefined, from: Model | undefined, name: string): string =>
+  name === from?.time ? (to?.time ?? name) : name;
+
+export async function carry(criteria: Criterion[], fromName: string, toName: string): Promise<Criterion[]> {
+  if (fromName === toName) return criteria;
+  const [from, to] = await Promise.all([modelNamed(fromName), modelNamed(toName)]);
+  const carried = async (criterion: Criterion): Promise<Criterion> => {
+    if ("anyOf" in criterion) return { anyOf: await Promise.all(criterion.anyOf.map(carried)) };
+    const fieldId = nameIn(to, from, criterion.fieldId);
+    // Where the user may not ask `from`, the server says so, and no other day is taken for its latest.
+    const borrowsDay = criterion.anchor === "data" && fieldId === to?.time && from?.time !== null;
+    return { ...(borrowsDay ? await fixedRange(criterion, fromName) : criterion), fieldId };
+  };
+  return Promise.all(criteria.map(carried));
+}
