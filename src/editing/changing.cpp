@@ -45,6 +45,20 @@ std::string carryOut(const Order& order, const std::string& action,
     return replyText(reply);
 }
 
+Plan publishing(const Order& order, const catalog::ResourcePtr& resource, const std::string& note) {
+    return {.resource = resource,
+            .write = [&order, resource, note](store::Transaction& /*transaction*/, project::Change& change) {
+                change.publish(*resource, order.principal().name, note);
+            }};
+}
+
+void requireVersion(const Order& order, const Dossier& dossier, int64_t seen) {
+    if (dossier.version() != seen) {
+        throw Error(Fault::Conflict, "{} is at version {}, not {}: read it again", order.subject(),
+                    dossier.version(), seen);
+    }
+}
+
 /// The resource, if it is at the version that the user saw.
 const project::StoredResource& storedAsSeen(const Order& order, const Dossier& dossier) {
     const int64_t seen = order.requiredNumber("version", "the current one, as you saw it");
@@ -52,10 +66,7 @@ const project::StoredResource& storedAsSeen(const Order& order, const Dossier& d
     if (dossier.stored() == nullptr) {
         throw Error(Fault::NotFound, "{} has never been published", order.subject());
     }
-    if (dossier.version() != seen) {
-        throw Error(Fault::Conflict, "{} is at version {}, not {}: read it again", order.subject(),
-                    dossier.version(), seen);
-    }
+    requireVersion(order, dossier, seen);
     return *dossier.stored();
 }
 
@@ -90,10 +101,34 @@ void requireNoDependents(const Order& order, const Review& review) {
     }
 }
 
+/// Leaves the draft as it is, whoever's it may be.
+std::string publishDocument(const Order& order, const catalog::Node& document) {
+    if (order.number("revision")) {
+        throw Error(Fault::InvalidRequest,
+                    "the request may have a document or a draft's `revision`, but not both");
+    }
+    const int64_t seen = order.requiredNumber("version", "the current one as you saw it, or 0 for none");
+    const std::string note = order.text("note");
+    return carryOut(order, "publish", [&](Review& review) -> Plan {
+        review.dossier().requireReadable();
+        const catalog::ResourcePtr resource = review.admit(document);
+        requireVersion(order, review.dossier(), seen);
+        requireLive(order, review.dossier());
+        return publishing(order, resource, note);
+    });
+}
+
 }  // namespace
 
 std::string publish(const Call& call) {
-    const Order order(call, {"revision", "note"});
+    const Order order(call, {"revision", "note", "document", "yaml", "version"});
+    if (const auto document = order.document()) {
+        return publishDocument(order, *document);
+    }
+    if (order.number("version")) {
+        throw Error(Fault::InvalidRequest,
+                    "`version` goes with `document` or `yaml`; a draft has its `baseVersion`");
+    }
     const int64_t revision = order.requiredNumber("revision", "that of the draft that you saw");
     const std::string note = order.text("note");
     return carryOut(order, "publish", [&](Review& review) -> Plan {
@@ -137,10 +172,7 @@ std::string rollBack(const Call& call) {
         const catalog::ResourcePtr resource =
             review.admit(review.dossier().readable(version.document), version.isByEditor);
         requireLive(order, review.dossier());
-        return {.resource = resource,
-                .write = [&, resource](store::Transaction& /*transaction*/, project::Change& change) {
-                    change.publish(*resource, order.principal().name, note);
-                }};
+        return publishing(order, resource, note);
     });
 }
 

@@ -23,6 +23,23 @@ def editor(site, admin):
     return site.user("editor")
 
 
+def test_publishing_a_document_leaves_the_draft_and_obeys_the_same_rules(site, admin, editor):
+    theirs, mine = Resource(editor, "report", "r"), Resource(admin, "report", "r")
+    theirs.send("POST", "/publish", version=0, document=report()).ok()
+    draft = theirs.save(report("t.id > 2")).ok().json()
+    guarded = report(access=BY_REGION)
+    refusal(theirs.send("POST", "/publish", version=1, document=guarded), 403)
+    assert "is at version 1" in refusal(mine.send("POST", "/publish", version=0, document=guarded), 409)
+    assert "not both" in refusal(mine.send("POST", "/publish", version=1, revision=1, document=guarded), 400)
+    assert "absent" in refusal(mine.send("POST", "/publish", version=1, document=report("absent")), 400)
+
+    assert mine.send("POST", "/publish", version=1, document=guarded).ok().json()["version"] == 2
+    assert ids(site.user(regions=["West"])) == [2]
+    kept = mine.get("/draft")
+    assert all(kept[key] == draft[key] for key in ("revision", "author", "baseVersion", "document"))
+    assert theirs.send("POST", "/publish", revision=draft["revision"]).status in (403, 409)
+
+
 def test_a_report_from_draft_to_archive(site, editor):
     viewer, r = site.user(), Resource(editor, "report", "r")
     draft = r.save(report("t.id > 1")).ok().json()
