@@ -111,6 +111,8 @@ void serve(const std::string& folder, const std::string& address, const std::sto
         options.basePath = project.settings().basePath;
         options.trustedProxies = project.settings().trustedProxies;
         options.corsOrigins = project.settings().corsOrigins;
+        options.timeZone = project.settings().timeZone.name();
+        options.exportByDefault = project.settings().exportByDefault;
         const auto& tls = project.settings().tls;
         options.certificate =
             tls ? std::make_shared<identity::ServerCertificate>(*tls, root.path()) : nullptr;

@@ -29,6 +29,9 @@ struct Options {
     std::shared_ptr<const identity::ServerCertificate> certificate;
     /// Whose pages may call the API, with bearer tokens.
     std::vector<std::string> corsOrigins;
+    /// The project's settings of these names, which `GET /me` tells.
+    std::string timeZone = "UTC";
+    bool exportByDefault = true;
     size_t requestBytes = 1 << 20;
     uint64_t uploadBytes = 1'000'000'000;
     size_t connections = 1024;

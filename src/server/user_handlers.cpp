@@ -35,11 +35,13 @@ void applyUser(const Json& body, identity::LocalUser& user) {
 
 }  // namespace
 
-void showMe(Site& /*site*/, Exchange& exchange) {
+void showMe(Site& site, Exchange& exchange) {
     const identity::Principal& me = *exchange.principal;
     Json shown = identity::personJson(me);
     shown["method"] = me.method;
     shown["actor"] = me.actor.empty() ? Json() : Json(me.actor);
+    shown["timeZone"] = site.options.timeZone;
+    shown["exportByDefault"] = site.options.exportByDefault;
     exchange.respond({.body = jsonText(shown)});
 }
 

@@ -49,7 +49,8 @@ def test_a_user_is_made_listed_and_known_in_any_letter_case(site):
     assert admin.get(f"/users/{quote('ZOË 张')}").json() == made
     assert admin.post("/users", {"name": "zoË 张"}).status == 409
     user = signed_in(site, " ZOË 张 ")
-    assert user.get("/me").json() == {**person, "method": "password", "actor": None}
+    settings = {"timeZone": "UTC", "exportByDefault": True}
+    assert user.get("/me").json() == {**person, "method": "password", "actor": None, **settings}
     assert ids_seen(user) == [1, 2]
 
 
