@@ -46,9 +46,11 @@ Builder::Status Builder::statusOf(const Target& target) const {
         return {};
     }
     const Slot& slot = found->second;
+    const auto running = running_.find(target.name);
     return {.snapshot = slot.snapshot,
             .isSuperseded = slot.isSuperseded,
-            .building = running_.contains(target.name) ? running_.at(target.name).target.version() : "",
+            .building = running != running_.end() ? running->second.target.version() : "",
+            .progress = running != running_.end() ? running->second.progress : Progress(),
             .failure = slot.failedVersion == target.version() ? slot.failure : std::nullopt};
 }
 
@@ -120,8 +122,12 @@ void Builder::work(bool remote, const std::stop_token& stop) {
 
 void Builder::build(const Target& target, const SnapshotPtr& earlier, const std::stop_token& stop) {
     const auto started = Clock::now();
+    const auto noteProgress = [&](const Progress& progress) {
+        const std::scoped_lock lock(mutex_);
+        running_.at(target.name).progress = progress;
+    };
     try {
-        const Built built = store_.build(target, earlier, [](const Progress&) {}, stop);
+        const Built built = store_.build(target, earlier, noteProgress, stop);
         const Snapshot& snapshot = *built.snapshot;
         logEvent(LogLevel::Info, "snapshot_built",
                  {{"report", target.name},

@@ -18,6 +18,7 @@ public:
         bool isSuperseded = false;
         /// The version that is being built, if any.
         std::string building;
+        Progress progress;
         /// Why the last try at the version asked about failed. It is tried again later.
         std::optional<Error> failure;
     };
@@ -59,6 +60,7 @@ private:
     struct Running {
         Target target;
         std::stop_source stop;
+        Progress progress;
     };
 
     [[nodiscard]] const Target* nextTarget(bool remote);

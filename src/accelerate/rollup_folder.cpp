@@ -36,12 +36,11 @@ ServedRollups serve(const RollupTarget& target, std::span<const StoredRollup> st
         .rollups = std::make_shared<const Rollups>(target.snapshot, std::move(rollups), std::move(unbuilt)),
         .files = std::move(files)};
     for (const auto& [rollup, opened] : std::views::zip(stored, served.rollups->all())) {
-        served.facts.push_back({.model = target.model,
-                                .name = opened.name,
-                                .origin = rollup.chosen.origin,
-                                .rows = opened.size.rows,
-                                .bytes = opened.size.bytes,
-                                .partsReused = rollup.pieces.size()});
+        RollupFacts& facts = served.facts.emplace_back(factsOf(target, opened.shape, rollup.chosen.origin));
+        facts.name = opened.name;
+        facts.rows = opened.size.rows;
+        facts.bytes = opened.size.bytes;
+        facts.partsReused = rollup.pieces.size();
     }
     return served;
 }
@@ -66,6 +65,16 @@ void remember(RollupManifest& manifest, const ChosenRollup& rollup, uint64_t sna
 }
 
 }  // namespace
+
+RollupFacts factsOf(const RollupTarget& target, const RollupShape& shape, std::string origin) {
+    const plan::Rows& rows = target.inputs->rows();
+    RollupFacts facts{
+        .model = target.model, .name = rollupName(shape, rows), .origin = std::move(origin), .shape = shape};
+    for (const size_t column : shape.columns) {
+        facts.dimensions.push_back(rows.outputs[column].name);
+    }
+    return facts;
+}
 
 ServedRollups openServedRollups(const RollupTarget& target, const fs::path& folder, uint64_t diskBytes) {
     RollupManifest manifest = RollupManifest::read(folder).value_or(RollupManifest());

@@ -14,6 +14,9 @@ struct ServedRollups {
     std::vector<RollupFacts> facts;
 };
 
+/// All that can be told before it is built.
+RollupFacts factsOf(const RollupTarget& target, const RollupShape& shape, std::string origin);
+
 /// The rollups in the folder that are sound and up to date, so far as they fit in `diskBytes`. It needs no
 /// lock.
 ServedRollups openServedRollups(const RollupTarget& target, const fs::path& folder, uint64_t diskBytes);

@@ -31,7 +31,8 @@ public:
     Work(Options options, std::function<void()> onChange)
         : options_(std::move(options)),
           onChange_(std::move(onChange)),
-          rounds_(options_, workload_, std::bind_front(&Work::publish, this)) {}
+          rounds_(options_, workload_, std::bind_front(&Work::publish, this),
+                  std::bind_front(&Work::announce, this)) {}
 
     void want(std::vector<RollupTarget> targets, std::optional<std::set<std::string>> kept) {
         std::unique_lock lock(mutex_);
@@ -46,6 +47,7 @@ public:
         const size_t withdrawn = std::erase_if(served_, [&](const auto& entry) {
             return !isKept(entry.first) || !entry.second.files.isIntact();
         });
+        std::erase_if(announced_, [&](const auto& entry) { return !isKept(entry.first); });
         if (isNew || gone + withdrawn > 0) {
             makeDue();
         }
@@ -96,16 +98,29 @@ public:
         thread_ = std::jthread([this](const std::stop_token& stop) { keep(stop); });
     }
 
-    std::vector<RollupFacts> facts() const {
+    std::vector<RollupFacts> facts(bool withUnbuilt) const {
         const std::scoped_lock lock(mutex_);
         std::vector<RollupFacts> all;
         for (const RollupTarget& target : wanted_.targets) {
-            const auto found = served_.find(target.model);
-            if (found != served_.end() && found->second.rollups->snapshot() == target.snapshot) {
-                all.append_range(found->second.facts);
+            const auto served = served_.find(target.model);
+            std::span<const RollupFacts> inUse;
+            if (served != served_.end() && served->second.rollups->snapshot() == target.snapshot) {
+                inUse = served->second.facts;
+            }
+            all.append_range(inUse);
+            if (const auto announced = announced_.find(target.model);
+                withUnbuilt && announced != announced_.end()) {
+                std::ranges::copy_if(announced->second, std::back_inserter(all), [&](const RollupFacts& one) {
+                    return !std::ranges::contains(inUse, one.shape, &RollupFacts::shape);
+                });
             }
         }
         return all;
+    }
+
+    bool isBusy() const {
+        const std::scoped_lock lock(mutex_);
+        return isDue_ || isSettling_;
     }
 
 private:
@@ -138,12 +153,28 @@ private:
         onChange_();
     }
 
+    void announce(const RollupTarget& target, std::vector<RollupFacts> rollups) {
+        const std::scoped_lock lock(mutex_);
+        announced_.insert_or_assign(target.model, std::move(rollups));
+    }
+
+    void failUnfinished(const Error& error) {
+        const std::scoped_lock lock(mutex_);
+        for (RollupFacts& rollup : std::views::join(std::views::values(announced_))) {
+            if (rollup.state == BuildState::Building || rollup.state == BuildState::Waiting) {
+                rollup.state = BuildState::Failed;
+                rollup.cause = error.what();
+            }
+        }
+    }
+
     bool settlesWell(bool triesFailuresAgain, const std::stop_token& stop) {
         try {
             return !settle(triesFailuresAgain, stop);
         } catch (...) {
             if (const Error error = currentError(); error.fault() != Fault::Cancelled) {
                 logEvent(LogLevel::Warning, "rollup_failed", {{"cause", error.what()}});
+                failUnfinished(error);
             }
             return false;
         }
@@ -160,6 +191,7 @@ private:
         std::unique_lock lock(mutex_);
         while (wake_.wait_until(lock, stop, reviewAt, [&] { return isDue_; }), !stop.stop_requested()) {
             isDue_ = false;
+            isSettling_ = true;
             lock.unlock();
             const bool isReview = Clock::now() >= reviewAt;
             const bool wentWell = settlesWell(isReview, stop);
@@ -167,6 +199,7 @@ private:
             failurePause = wentWell ? 1s : std::min(failurePause * (isReview ? 2 : 1), usualPause);
             reviewAt = wentWell ? reviewAt : std::min(reviewAt, Clock::now() + failurePause);
             lock.lock();
+            isSettling_ = false;
             wake_.wait_for(lock, stop, 50ms, [] { return false; });
         }
     }
@@ -182,7 +215,9 @@ private:
     std::condition_variable_any wake_;
     WantedRollups wanted_;
     std::map<std::string, ServedRollups> served_;
+    std::map<std::string, std::vector<RollupFacts>> announced_;
     bool isDue_ = false;
+    bool isSettling_ = false;
     std::jthread thread_;
 };
 
@@ -218,7 +253,15 @@ void RollupKeeper::start() {
 }
 
 std::vector<RollupFacts> RollupKeeper::facts() const {
-    return work_->facts();
+    return work_->facts(false);
+}
+
+std::vector<RollupFacts> RollupKeeper::factsWithUnbuilt() const {
+    return work_->facts(true);
+}
+
+bool RollupKeeper::isBusy() const {
+    return work_->isBusy();
 }
 
 }  // namespace reckoner::accelerate

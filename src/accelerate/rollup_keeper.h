@@ -38,6 +38,8 @@ struct RollupTarget {
     std::shared_ptr<const std::vector<TileNeed>> needs;
 };
 
+enum class BuildState { Ready, Building, Waiting, Failed, Off };
+
 /// A rollup, for people.
 struct RollupFacts {
     std::string model;
@@ -49,6 +51,12 @@ struct RollupFacts {
     uint64_t bytes = 0;
     size_t partsBuilt = 0;
     size_t partsReused = 0;
+    RollupShape shape;
+    /// The names of the shape's columns.
+    std::vector<std::string> dimensions;
+    BuildState state = BuildState::Ready;
+    /// Why it failed or is off.
+    std::string cause;
 };
 
 /// Decides which rollups to have, from dashboards and from the demands in the query log, and keeps them
@@ -85,6 +93,10 @@ public:
 
     /// Of those in use.
     [[nodiscard]] std::vector<RollupFacts> facts() const;
+    /// Also of those that are called for, but not in use.
+    [[nodiscard]] std::vector<RollupFacts> factsWithUnbuilt() const;
+    /// Whether it is choosing or building, or about to.
+    [[nodiscard]] bool isBusy() const;
 
 private:
     class Work;

@@ -9,28 +9,36 @@
 namespace reckoner::accelerate {
 namespace {
 
-std::vector<RouteNotes::Miss> unbuiltOf(const RollupTarget& target, const DashboardRollups& derived,
-                                        std::span<const ChosenRollup> chosen, const RollupFolder& folder) {
-    std::vector<RouteNotes::Miss> unbuilt;
-    const auto note = [&](const RollupShape& shape, std::string_view reason) {
-        RouteNotes::Miss miss{.name = rollupName(shape, target.inputs->rows()),
-                              .reason = std::format("it is not built: {}", reason)};
-        if (!std::ranges::contains(unbuilt, miss.name, &RouteNotes::Miss::name)) {
-            unbuilt.push_back(std::move(miss));
+std::vector<RollupFacts> unbuiltOf(const RollupTarget& target, const DashboardRollups& derived,
+                                   std::span<const ChosenRollup> chosen, const RollupFolder& folder) {
+    std::vector<RollupFacts> unbuilt;
+    const auto note = [&](RollupFacts facts, BuildState state, std::string_view cause) {
+        facts.state = state;
+        facts.cause = cause;
+        if (!std::ranges::contains(unbuilt, facts.name, &RollupFacts::name)) {
+            unbuilt.push_back(std::move(facts));
         }
     };
     for (const RollupShape& shape : derived.refused) {
-        note(shape, "its fields have too many values for it to be much smaller than the snapshot");
+        note(factsOf(target, shape, ""), BuildState::Off,
+             "its fields have too many values for it to be much smaller than the snapshot");
     }
     for (const ChosenRollup& rollup : derived.chosen) {
         if (!std::ranges::contains(chosen, rollup.shape, &ChosenRollup::shape)) {
-            note(rollup.shape, "it does not fit in limits.rollups");
+            note(factsOf(target, rollup.shape, rollup.origin), BuildState::Off,
+                 "it does not fit in limits.rollups");
         }
     }
     for (const auto& [shape, error] : folder.failures()) {
-        note(shape, error.what());
+        const auto rollup = std::ranges::find(chosen, shape, &ChosenRollup::shape);
+        note(factsOf(target, shape, rollup != chosen.end() ? rollup->origin : ""), BuildState::Failed,
+             error.what());
     }
     return unbuilt;
+}
+
+RouteNotes::Miss missOf(const RollupFacts& unbuilt) {
+    return {.name = unbuilt.name, .reason = "it is not built: " + unbuilt.cause};
 }
 
 }  // namespace
@@ -103,11 +111,28 @@ bool RollupRounds::runRound(std::span<const RollupTarget> targets, uint64_t budg
     for (const ChosenRollup& rollup : std::views::join(chosen)) {
         limits.spareBytes -= rollup.size.bytes;
     }
+    const auto announce = [&](size_t i, BuildState state) {
+        const RollupFolder& folder = folders_.at(targets[i].model);
+        std::vector<RollupFacts> all = unbuiltOf(targets[i], derived[i], chosen[i], folder);
+        for (const ChosenRollup& rollup : chosen[i]) {
+            if (!folder.failures().contains(rollup.shape)) {
+                all.emplace_back(factsOf(targets[i], rollup.shape, rollup.origin)).state = state;
+            }
+        }
+        announce_(targets[i], std::move(all));
+    };
+    for (size_t i = 0; i < targets.size(); ++i) {
+        announce(i, BuildState::Waiting);
+    }
     bool anyChanged = false;
     for (size_t i = 0; i < targets.size(); ++i) {
         RollupFolder& folder = folders_.at(targets[i].model);
+        announce(i, BuildState::Building);
         const bool changed = folder.update(chosen[i], limits, stop);
-        publish_(targets[i], folder.served(unbuiltOf(targets[i], derived[i], chosen[i], folder)));
+        std::vector<RollupFacts> unbuilt = unbuiltOf(targets[i], derived[i], chosen[i], folder);
+        publish_(targets[i],
+                 folder.served(std::views::transform(unbuilt, missOf) | std::ranges::to<std::vector>()));
+        announce_(targets[i], std::move(unbuilt));
         anyChanged = anyChanged || changed;
     }
     return anyChanged;

@@ -18,9 +18,15 @@ class RollupRounds {
 public:
     /// Is given each model's rollups as soon as they are on disk.
     using Publish = std::function<void(const RollupTarget&, ServedRollups)>;
+    /// Is given those that are being brought up to date or wait for that, and at last those that cannot be
+    /// had.
+    using Announce = std::function<void(const RollupTarget&, std::vector<RollupFacts>)>;
 
-    RollupRounds(const RollupKeeper::Options& options, Workload& workload, Publish publish)
-        : options_(options), workload_(workload), publish_(std::move(publish)) {}
+    RollupRounds(const RollupKeeper::Options& options, Workload& workload, Publish publish, Announce announce)
+        : options_(options),
+          workload_(workload),
+          publish_(std::move(publish)),
+          announce_(std::move(announce)) {}
 
     /// Holds the lock on the folder meanwhile.
     void settle(const WantedRollups& wanted, const std::stop_token& stop);
@@ -38,6 +44,7 @@ private:
     const RollupKeeper::Options& options_;
     Workload& workload_;
     Publish publish_;
+    Announce announce_;
     std::map<std::string, RollupFolder> folders_;
 };
 

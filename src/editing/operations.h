@@ -32,6 +32,8 @@ using Operation = std::string (*)(const Call&);
 
 // reading.cpp
 std::string listResources(const Call& call);
+/// For admins alone: it asks no one's right to read.
+std::string listGrants(const Call& call);
 std::string getResource(const Call& call);
 std::string listDependents(const Call& call);
 std::string listVersions(const Call& call);

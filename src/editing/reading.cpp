@@ -52,7 +52,41 @@ Reply factsOf(const project::Version& version) {
             {"door", doorName(version.door)}};
 }
 
+bool takesGrants(catalog::ResourceKind kind) {
+    using enum catalog::ResourceKind;
+    return kind == Dataset || kind == Report || kind == Model || kind == Dashboard;
+}
+
+Reply grantsOf(const catalog::Resource& resource, const Dossier& dossier) {
+    const catalog::ResourceKey key = resource.key();
+    const catalog::Node* access = resource.document ? resource.document->find("access") : nullptr;
+    Reply reads = Reply::array();
+    for (const catalog::ResourceKey& used : dependenciesOf(resource)) {
+        if (takesGrants(used.kind)) {
+            reads.push_back({{"kind", kindName(used.kind)}, {"name", used.name}});
+        }
+    }
+    return {{"kind", kindName(key.kind)},
+            {"name", key.name},
+            {"label", resource.label ? Reply(*resource.label) : Reply()},
+            {"access", access != nullptr ? replyOf(*access) : Reply()},
+            {"reads", std::move(reads)},
+            {"unsettled", dossier.fileEdit() != nullptr}};
+}
+
 }  // namespace
+
+std::string listGrants(const Call& call) {
+    requireParameters(call, {});
+    const project::Standing standing = call.project.catchUp();
+    Reply resources = Reply::array();
+    for (const auto& [key, resource] : standing.resolution.resources) {
+        if (takesGrants(key.kind)) {
+            resources.push_back(grantsOf(*resource, Dossier(*call.principal, key, standing)));
+        }
+    }
+    return replyText({{"resources", std::move(resources)}});
+}
 
 std::string listResources(const Call& call) {
     requireParameters(call, {"kind"});

@@ -73,7 +73,8 @@ Project::Project(const Folder& folder, Options options)
                [this] { wake(); }),
       queryLog_({.folder = folder.state() / "log",
                  .diskBytes = settings_.limits.queryLog,
-                 .slow = settings_.limits.slowQuery}) {
+                 .slow = settings_.limits.slowQuery,
+                 .onEntry = std::bind_front(&Hits::count, &hits_)}) {
     if (options_.serves && settingsProblems_.empty()) {
         directory().followCatalog();
     }

@@ -2,6 +2,7 @@
 
 #include "project/dataset_publishing.h"
 #include "project/directory_feeds.h"
+#include "project/hits.h"
 #include "project/publishing.h"
 #include "project/records.h"
 #include "project/rollup_publishing.h"
@@ -41,6 +42,8 @@ public:
     [[nodiscard]] duck::Database& database() { return database_; }
     [[nodiscard]] const accelerate::SnapshotStore& snapshots() const { return snapshots_; }
     [[nodiscard]] const accelerate::RollupKeeper& rollups() const { return rollups_; }
+    [[nodiscard]] const accelerate::Builder& builder() const { return builder_; }
+    [[nodiscard]] const Hits& hits() const { return hits_; }
     [[nodiscard]] query::QueryLog& queryLog() { return queryLog_; }
     [[nodiscard]] fs::path scratchFolder() const { return scratch_.path().parent_path(); }
 
@@ -115,7 +118,8 @@ private:
     Publishing publishing_;
     accelerate::RollupKeeper rollups_;
     RollupPublishing rollupPublishing_{rollups_};
-    /// After the keeper, which it tells of its entries until it is destroyed.
+    Hits hits_;
+    /// After the keeper and the hits, which it tells of its entries until it is destroyed.
     query::QueryLog queryLog_;
     /// Whether this process looks after what is on disk, and so may remove what nothing needs.
     bool keepsState_ = options_.serves;

@@ -28,14 +28,6 @@ std::vector<accelerate::TileNeed> tileNeedsOf(const std::string& model,
     return needs;
 }
 
-/// Null if no version has one.
-query::ServedReport* versionWithSnapshot(query::PublishedReport& published) {
-    if (published.current && published.current->snapshot) {
-        return &*published.current;
-    }
-    return published.previous ? &*published.previous : nullptr;
-}
-
 }  // namespace
 
 void RollupPublishing::addTo(query::Publication& publication,
@@ -47,7 +39,7 @@ void RollupPublishing::addTo(query::Publication& publication,
         if (!published.current || published.current->report->accelerate) {
             kept.insert(name);
         }
-        const query::ServedReport* served = versionWithSnapshot(published);
+        const query::ServedReport* served = published.withSnapshot();
         if (served == nullptr) {
             continue;
         }
@@ -69,7 +61,7 @@ void RollupPublishing::addTo(query::Publication& publication,
     }
     keeper_.want(std::move(targets), isWhole ? std::optional(std::move(kept)) : std::nullopt);
     for (auto& [name, published] : publication.models) {
-        if (query::ServedReport* served = versionWithSnapshot(published)) {
+        if (query::ServedReport* served = published.withSnapshot()) {
             served->rollups = keeper_.rollupsOf(name, served->snapshot);
         }
     }

@@ -67,11 +67,8 @@ accelerate::RouteNotes::Miss whyNoSnapshot(const Attempt& attempt, const ServedR
         if (!attempt.mayAccelerate()) {
             return "the request has \"accelerate\": false";
         }
-        if (!served.report->accelerate) {
-            return "the definition has `accelerate: false`";
-        }
-        if (served.report->rows->readsClock()) {
-            return "a column or join reads the time of day, so the rows cannot be stored";
+        if (const char* cause = served.whyNeverStored()) {
+            return cause;
         }
         return served.snapshot
                    ? "the request reaches back beyond its window"

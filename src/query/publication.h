@@ -23,6 +23,16 @@ struct ServedReport {
     std::set<std::string> remoteSources;
     /// Differs whenever the report or its data does.
     uint64_t serial = 0;
+
+    /// Null if it can have a snapshot.
+    [[nodiscard]] const char* whyNeverStored() const {
+        if (!report->accelerate) {
+            return "the definition has `accelerate: false`";
+        }
+        return report->rows->readsClock()
+                   ? "a column or join reads the time of day, so the rows cannot be stored"
+                   : nullptr;
+    }
 };
 
 /// With nothing set, its data is still being read, and requests wait.
@@ -35,6 +45,14 @@ struct PublishedReport {
     bool isProtected = false;
     /// As semantic::grantsOf gives them.
     catalog::Access grants;
+
+    /// The version whose snapshot answers, or null.
+    [[nodiscard]] auto* withSnapshot(this auto& self) {
+        if (self.current && self.current->snapshot) {
+            return &*self.current;
+        }
+        return self.previous ? &*self.previous : nullptr;
+    }
 };
 
 /// With nothing set, its models' data is still being read, and requests wait.

@@ -98,6 +98,9 @@ private:
         if (const size_t dropped = takeQueued(); dropped > 0) {
             logEvent(LogLevel::Warning, "query_log_entries_dropped", {{"count", dropped}});
         }
+        if (options_.onEntry) {
+            attempt([&] { std::ranges::for_each(taken_, std::cref(options_.onEntry)); });
+        }
         if (listener_) {
             attempt([&] { tell(taken_); });
         }

@@ -41,6 +41,8 @@ public:
         uint64_t diskBytes = 0;
         /// `limits.slowQuery`
         std::chrono::milliseconds slow{};
+        /// Is given every new entry, on the log's thread or that of a listing.
+        std::function<void(const LogEntry&)> onEntry;
     };
 
     explicit QueryLog(Options options);

@@ -18,6 +18,9 @@ void addUnits(Site& site, Exchange& exchange);
 void changeUnit(Site& site, Exchange& exchange);
 void deleteUnit(Site& site, Exchange& exchange);
 
+// accelerator_handlers.cpp
+void listAccelerators(Site& site, Exchange& exchange);
+
 // audit_handlers.cpp
 void listAudit(Site& site, Exchange& exchange);
 

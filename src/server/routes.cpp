@@ -45,6 +45,8 @@ constexpr auto routeTable = std::to_array<Route>({
     {"GET", "/dashboards/{name}", Access::Embedded, with<ask, AboutDashboard>},
     {"GET", "/datasets/{name}", Access::Editor, with<ask, AboutDataset>},
     {"GET", "/queries", Access::Admin, listQueries},
+    {"GET", "/accelerators", Access::Admin, listAccelerators},
+    {"GET", "/grants", Access::Admin, with<edit, editing::listGrants>},
     {"GET", "/audit", Access::Admin, listAudit},
     {"GET", "/resources", Access::Editor, with<edit, editing::listResources>},
     {"GET", "/resources/{kind}/{name}", Access::Editor, with<edit, editing::getResource>},

@@ -185,3 +185,16 @@ def test_only_admins_get_the_size_of_a_snapshot_under_a_row_policy(site):
     site.report("probe", "t", ["id"], where="desk = 'b'")
     admin, editor = site.start(), site.user("editor", regions=["East"])
     assert [b'"probe"' in user.get("/metrics").ok().body for user in (admin, editor)] == [True, False]
+
+
+def test_admins_list_each_access_with_what_it_rests_on(site):
+    site.dataset("t", ROWS, access={"export": EXPORTS[0]})
+    site.function("same", ["x"], "x")
+    site.define(model("m", "t", label="M"), dashboard("d", "m", access={"view": FINANCE}))
+    admin = site.start(accelerated=False)
+    keys = ("kind", "name", "label", "access", "reads", "unsettled")
+    assert [[each[key] for key in keys] for each in admin.get("/grants").ok().json()["resources"]] == [
+        ["dataset", "t", None, {"export": {"groups": ["tellers"], "maxRows": "2"}}, [], False],
+        ["model", "m", "M", None, [{"kind": "dataset", "name": "t"}], False],
+        ["dashboard", "d", None, {"view": FINANCE}, [{"kind": "model", "name": "m"}], False],
+    ]

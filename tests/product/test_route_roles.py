@@ -27,7 +27,7 @@ EMBEDDED = {
     ("GET", "/dashboards/{name}"),
     ("POST", "/models/{name}/values"),
 }
-ADMINS_AREAS = ("/users", "/service-tokens", "/audit", "/queries")
+ADMINS_AREAS = ("/users", "/service-tokens", "/audit", "/queries", "/accelerators", "/grants")
 
 
 @pytest.fixture(scope="module")
