@@ -53,15 +53,17 @@ def test_a_first_file_ends_on_its_dashboard(site, page, new_page):
 
     go_home(page)
     page.get_by_role("button", name="Upload a file").click()
-    choose(page, "销售.csv", "k,n\na,1\nb,2\nend,of,file\n")
+    choose(page, "销售.csv", "k,n\na,1\nb,n/a\nend,of,file\n")
     expect(page.get_by_role("textbox", name="This name is taken")).to_have_value("销售_2")
     page.keyboard.press("Enter")
     page.get_by_text("Say how to read it").click()
     page.get_by_label("Rows to leave out at the end").fill("1")
     assert_fits_a_phone(page)
     page.get_by_role("button", name="Try again").click()
+    page.get_by_label("Yes, read n/a as empty").check()
+    page.keyboard.press("Enter")
     expect(page).to_have_url(re.compile("_2$"))
-    assert site.user().page("销售_2")["rows"] == [["a", 1], ["b", 2]]
+    assert site.user().page("销售_2")["rows"] == [["a", 1], ["b", None]]
 
 
 def test_things_are_found_starred_and_remembered_in_another_browser(site, page, new_page):

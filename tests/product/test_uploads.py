@@ -177,6 +177,14 @@ def test_what_cannot_be_read_is_named_and_leaves_nothing(
         ("days.csv", b"day\n03/04/2024\n", "format", "%d/%m/%Y", [["2024-04-03"]]),
         ("marks.csv", b"k;n\na;1,234\n", "decimalMark", ",", [["a", "1.234"]]),
         ("totals.csv", b"k,n\na,1\nb,2\nTotal,3\n", "footerRows", "1", [["a", 1], ["b", 2]]),
+        (
+            "gaps.csv",
+            b"k,n\nNA,1.5\nb,n/a\nc,#DIV/0!\n",
+            "nullValues",
+            '["#DIV/0!","n/a"]',
+            [["NA", "1.5"], ["b", None], ["c", None]],
+        ),
+        ("words.csv", b"k,n\na,1\nb,-\n", "nullValues", "[]", [["a", "1"], ["b", "-"]]),
         ("gbk.csv", "姓名,n\n张三,1\n".encode("gbk"), "encoding", "gbk", [["张三", 1]]),
         (
             "two.xlsx",

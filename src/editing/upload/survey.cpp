@@ -2,6 +2,7 @@
 
 #include "accelerate/inputs.h"
 #include "catalog/document_text.h"
+#include "editing/upload/placeholders.h"
 #include "project/project.h"
 #include "source/ambiguity.h"
 #include "source/files/reader.h"
@@ -56,6 +57,8 @@ std::string starterYaml(const SurveyJob& job) {
     duck::Connection connection = database.connect();
     if (formatOf(files, files.path) == source::FileFormat::Parquet) {
         readEveryValue(*table, connection);
+    } else if (resource->document->find("nullValues") == nullptr) {
+        askAboutPlaceholders(*table, connection);
     }
     return starter::reportYaml(job.name, dataset) + "---\n" +
            starter::modelAndDashboardYaml(job.name, dataset, *table, connection);

@@ -8,8 +8,9 @@ function Choices({ question: { setting, column, choices } }: { question: Questio
   const t = useMessages(messages);
   const answers: Record<string, string | undefined> = t.answers;
   const labelOf = (choice: string) => {
-    if (column === null) return answers[`${setting} ${choice}`] ?? choice;
-    return choice.indexOf("%d") < choice.indexOf("%m") ? t.dayFirst : t.monthFirst;
+    if (column !== null) return choice.indexOf("%d") < choice.indexOf("%m") ? t.dayFirst : t.monthFirst;
+    const usual = setting === "nullValues" ? t.meanNothing(JSON.parse(choice) as string[]) : choice;
+    return answers[`${setting} ${choice}`] ?? usual;
   };
   // None is chosen at first: a wrong guess here would misread the data.
   return choices.map((choice, place) => (
