@@ -49,6 +49,7 @@ def test_a_first_file_ends_on_its_dashboard(site, page, new_page):
     page.get_by_role("button", name="Continue").click()
     expect(page).to_have_url(re.compile(f"#/dashboards/{quote('销售')}$"))
     assert site.user().page("销售")["rows"][0] == ["2024-04-03", "East", "1.10"]
+    viewer.reload()
     expect(links_in(viewer, "Dashboards")).to_have_text(["销售"])
 
     go_home(page)

@@ -1,3 +1,4 @@
+import { common } from "../i18n/common";
 import { useMessages } from "../i18n/language";
 import { links } from "../routing/links";
 import { LinkButton } from "../ui/Button";
@@ -10,18 +11,19 @@ import { messages } from "./messages";
 import { Uploader } from "./upload/Uploader";
 
 /** What an editor sees while nothing is published. */
-export default function FirstRun() {
+export default function FirstRun({ onUpload }: { onUpload: () => void }) {
   const t = useMessages(messages);
+  const words = useMessages(common);
   return (
     <div className={styles.firstRun}>
       <Page title={t.welcome} layout="reading">
         <Card>
-          <Uploader />
+          <Uploader onBegin={onUpload} />
         </Card>
-        <p className="muted">{t.welcomeHint}</p>
+        <h2 className={styles.promise}>{t.welcomeHint}</h2>
         <div className={styles.promises}>
           {kinds.map((kind) => (
-            <KindHeading key={kind} kind={kind} />
+            <KindHeading key={kind} kind={kind} title={words.kinds[kind]} />
           ))}
         </div>
         <Row className={styles.otherWays}>

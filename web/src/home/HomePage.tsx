@@ -48,7 +48,10 @@ export default function HomePage() {
   const isEditor = useHasRole("editor");
   const listing = useItems();
   usePrefetchQuery(bookmarksQuery);
-  if (isEditor && listing.data?.length === 0) return <FirstRun />;
+  // Something that is published meanwhile must not take an upload off the screen.
+  const [isUploading, setUploading] = useState(false);
+  if (isUploading || (isEditor && listing.data?.length === 0))
+    return <FirstRun onUpload={() => setUploading(true)} />;
   return (
     <Page title={t.home} layout="reading" actions={isEditor && listing.data && <EditorActions />}>
       <Loaded query={listing}>

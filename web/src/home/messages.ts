@@ -13,6 +13,7 @@ export const messages = defineMessages(
     recent: "Recently opened",
     clearRecent: "Clear recent items",
     noBookmarks: "Your favourites and recent items cannot be read just now.",
+    everything: "Everything",
     drafts: "Drafts",
     unpublished: "Not yet published",
     changed: "Unpublished changes",
@@ -33,7 +34,7 @@ export const messages = defineMessages(
     nothingSharedHint: "Dashboards and reports appear here once they are published and you may view them.",
     welcome: "Start with a file",
     welcomeHint:
-      "Reckoner reads its columns, and makes these for you. You can change each of them afterwards.",
+      "Reckoner reads the file’s columns, and makes these for you. You can change each of them afterwards.",
     haveData: "Have datasets in the project already?",
   },
   {
@@ -46,6 +47,7 @@ export const messages = defineMessages(
     recent: "最近打开",
     clearRecent: "清除最近记录",
     noBookmarks: "暂时无法读取您的收藏和最近记录。",
+    everything: "全部内容",
     drafts: "草稿",
     unpublished: "尚未发布",
     changed: "有未发布的修改",

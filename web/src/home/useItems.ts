@@ -5,9 +5,14 @@ import { useLanguage } from "../i18n/language";
 import type { ViewedKind } from "../routing/links";
 import type { Item } from "./items";
 
-// A server that has just started lists nothing whose data it is still reading.
+// A server that has just started lists nothing whose data it is still reading. Asking stops after a minute,
+// or the session would never be idle.
 const whileEmpty = {
-  refetchInterval: ({ state }: { state: { data?: unknown[] } }) => state.data?.length === 0 && 5000,
+  refetchInterval: ({
+    state,
+  }: {
+    state: { data?: unknown[]; dataUpdateCount: number; errorUpdateCount: number };
+  }) => state.data?.length === 0 && state.dataUpdateCount + state.errorUpdateCount < 12 && 5000,
 };
 
 /** Everything that the user may view: dashboards, reports, then models, each in the order of their labels. */

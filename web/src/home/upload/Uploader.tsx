@@ -22,7 +22,7 @@ function FileLine({ file }: { file: File }) {
       </span>
       <div>
         <p className={styles.lead}>{file.name}</p>
-        <p className={styles.small}>{format.format(file.size / size)}</p>
+        <p className={styles.small}>{format.format(Math.max(1, file.size / size))}</p>
       </div>
     </div>
   );
@@ -47,11 +47,15 @@ function mended(settings: Settings, error: Error | null, form: FormData): Settin
 }
 
 /** From a drop zone, through progress and the server's questions, to the new dashboard. */
-export function Uploader() {
+export function Uploader({ onBegin }: { onBegin?: () => void }) {
   const t = useMessages(messages);
   const words = useMessages(common);
   const { attempt, sent, cancel } = useUpload();
-  if (attempt.isIdle) return <DropZone onFile={(file) => attempt.mutate({ file, settings: {} })} />;
+  const begin = (file: File) => {
+    onBegin?.();
+    attempt.mutate({ file, settings: {} });
+  };
+  if (attempt.isIdle) return <DropZone onFile={begin} />;
 
   const { error } = attempt;
   const { file, settings } = attempt.variables;
