@@ -8,6 +8,11 @@ namespace reckoner::store {
 std::span<const Migration> allMigrations() {
     static const std::vector<Migration> migrations = {
         {.newTables = firstTables() | std::ranges::to<std::vector>()},
+        {.newTables = {{.name = "reckoner_bookmarks",
+                        .columns = {{"user_key", ColumnType::Name},
+                                    {"favourites", ColumnType::Text},
+                                    {"recent", ColumnType::Text}},
+                        .key = {"user_key"}}}},
     };
     return migrations;
 }

@@ -82,11 +82,6 @@ std::span<const TableDefinition> firstTables() {
                      {"address", ColumnType::Name},
                      {"used_at", ColumnType::Integer}},
          .key = {"user_key", "address"}},
-        {.name = "reckoner_bookmarks",
-         .columns = {{"user_key", ColumnType::Name},
-                     {"favourites", ColumnType::Text},
-                     {"recent", ColumnType::Text}},
-         .key = {"user_key"}},
 
         // Organisations
         {.name = "reckoner_units",

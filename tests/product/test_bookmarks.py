@@ -5,6 +5,7 @@ import sqlite3
 from urllib.parse import quote
 
 from bench.driver import run
+from tests.support.catalog import BACK_TO_FIRST_FORMAT
 from tests.support.people import add_user, send, signed_in
 from tests.support.resources import refusal
 
@@ -50,6 +51,18 @@ def test_they_are_one_users_own_the_latest_first_and_in_a_backup(site, tmp_path)
     run("restore", site.folder, tmp_path / "backup", "--replace")
     assert lists(ann) == [["a", "贷款 b"]] * 2
     assert "kind must be" in refusal(send(ann, "PUT", "/me/favourites/dataset/t"), 404)
+
+
+def test_a_catalog_of_the_first_format_gains_them_and_keeps_the_rest(site):
+    start(site, "a")
+    add_user(site.user("admin"), "ann")
+    site.stop()
+    with contextlib.closing(sqlite3.connect(site.state / "catalog.sqlite")) as database:
+        database.executescript(BACK_TO_FIRST_FORMAT)
+    site.start(accelerated=False)
+    ann = signed_in(site, "ann")
+    star(ann, "a").ok()
+    assert lists(ann) == [["a"], []]
 
 
 def test_they_tell_nothing_of_what_the_user_may_not_view(site):

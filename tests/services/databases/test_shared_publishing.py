@@ -8,6 +8,8 @@ import pytest
 from bench.driver import attempt, run, wait_for
 from tests.services.support.databases import PASSWORD
 from tests.services.support.relay import Relay
+from tests.support.catalog import BACK_TO_FIRST_FORMAT
+from tests.support.people import send
 from tests.support.resources import BY_REGION, ROWS, Resource, ids, refusal, report
 from tests.support.site import Site
 
@@ -153,3 +155,26 @@ def test_a_source_is_published_without_its_password(site, database, catalog, mon
     assert PASSWORD in (site.folder / "source-clear.yaml").read_text()
     run("backup", site.folder, tmp_path / "backup")
     assert PASSWORD not in (tmp_path / "backup").read_text()
+
+
+def test_an_upload_needs_shared_storage_and_a_favourite_follows_its_user(site, other, admins, tmp_path):
+    here, there = admins
+    assert "must first make _uploads" in refusal(here.post("/uploads?fileName=u.csv", b"id\n7\n"), 409)
+    (tmp_path / "volume/0123").mkdir(parents=True)
+    (tmp_path / "volume/0123/.pending").touch()
+    for each in (site, other):
+        (each.folder / "_uploads").symlink_to(tmp_path / "volume")
+    here.post("/uploads?fileName=u.csv", b"id\n7\n").ok()
+    there.await_page("u", rows=[[7]])
+    assert not (tmp_path / "volume/0123").exists()
+
+    assert send(here, "PUT", "/me/favourites/report/u").ok().json() == there.get("/me/bookmarks").json()
+
+
+def test_a_catalog_of_the_first_format_gains_favourites_and_keeps_the_rest(site, database, catalog):
+    fill(site, catalog)
+    Resource(site.start(accelerated=False), "report", "kept").publish(report())
+    site.stop()
+    database.execute(BACK_TO_FIRST_FORMAT, catalog["database"])
+    starred = send(site.start(accelerated=False), "PUT", "/me/favourites/report/kept").ok().json()
+    assert starred["favourites"] == [{"kind": "report", "name": "kept"}]

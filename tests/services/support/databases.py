@@ -27,9 +27,9 @@ class Database(Service):
 
     type = port = certificates = _running_sql = _creating_sql = None
 
-    def execute(self, sql):
-        """Runs statements in `bi` as an administrator. Returns their rows, as lists of texts."""
-        return [line.split("\t") for line in self._administer(sql, DATABASE).splitlines()]
+    def execute(self, sql, database=DATABASE):
+        """Runs statements as an administrator. Returns their rows, as lists of texts."""
+        return [line.split("\t") for line in self._administer(sql, database).splitlines()]
 
     def running_queries(self):
         """Those of the user `reports`."""
