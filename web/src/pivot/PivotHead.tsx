@@ -56,7 +56,7 @@ function SortHeading({ strip, view, onViewChange }: PartProps & { strip: Strip }
     >
       <button tabIndex={-1} title={t.sortBy(name)} onClick={() => onViewChange(sortBy(view, strip.key))}>
         {sort && (sort.descending ? <ArrowDown /> : <ArrowUp />)}
-        <span>{strip.measure.label}</span>
+        <span>{strip.label}</span>
       </button>
     </th>
   );

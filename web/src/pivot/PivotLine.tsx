@@ -20,10 +20,13 @@ function LineHeading({ layout, line, view, onViewChange, onSelect }: LineProps) 
   const t = useMessages(messages);
   const label = layout.labelOf(line);
   const isOpen = isOpenIn(view, line);
+  // An innermost line has no arrow, whose room it keeps.
+  const depth =
+    line.path.length > 1 && line.children.length === 0 ? line.path.length - 0.5 : line.path.length - 1;
   const cell = line.path.at(-1) === ALL ? undefined : cellAt(line.path, layout.downDimensions);
   return (
     <th scope="row" className={classes(styles.label, line.path.at(-1) === null && styles.noValue)}>
-      <div style={{ paddingInlineStart: INDENT * Math.max(0, line.path.length - 1) }}>
+      <div style={{ paddingInlineStart: INDENT * depth }}>
         {line.children.length > 0 && (
           <button
             tabIndex={-1}

@@ -2,6 +2,7 @@ import type { NumberFormat, Query, QueryAnswer } from "../api/types";
 import { common } from "../i18n/common";
 import type { Language } from "../i18n/language";
 import { columnsOf, type DimensionColumn, type MeasureColumn, type Row } from "../query/columns";
+import { headingLabel } from "../query/labels";
 import { ALL, byValue, leavesOf, OTHER, pivotOf, type Group, type Pivot } from "./pivot";
 
 /** One column of numbers. */
@@ -9,6 +10,7 @@ export interface Strip {
   key: string;
   group: Group;
   measure: MeasureColumn;
+  label: string;
   /** One for each dimension that runs across. Neighbours with the same key share a heading. */
   headings: { key: string; text: string }[];
   isTotal: boolean;
@@ -25,7 +27,7 @@ export interface Layout extends Pivot {
 }
 
 export const ROW_HEIGHT = 30;
-export const INDENT = 18;
+export const INDENT = 20;
 
 // Only the cells in view are drawn, so the browser cannot size the columns: they are estimated from their text.
 const widthOf = (text: string): number =>
@@ -70,8 +72,9 @@ export function layOut(
   const pivot = pivotOf(answer, dimensions, downDimensions.length, query.top?.dimension);
   const rows = [answer.rows, answer.other ?? [], ...(answer.totals ?? []).map((set) => set.rows)].flat();
   const namesMeasures = measures.length > 1 || acrossCount === 0;
-  const widths = measures.map((measure) =>
-    Math.max(widest(longestTexts(rows, measure)), namesMeasures ? Math.min(widthOf(measure.label), 180) : 0),
+  const names = measures.map((_, place) => headingLabel(measures, place, language));
+  const widths = measures.map((measure, place) =>
+    Math.max(widest(longestTexts(rows, measure)), namesMeasures ? Math.min(widthOf(names[place]!), 200) : 0),
   );
   const isDescending = (id: string) => query.orderBy?.find((key) => key.fieldId === id)?.descending ?? false;
   const strips = leavesOf(pivot.across, byValue(acrossDimensions, isDescending)).flatMap((group) => {
@@ -80,7 +83,8 @@ export function layOut(
     const isTotal = group.path.length < acrossCount || group.path.includes(ALL);
     return measures.map((measure, place) => {
       const width = Math.ceil(Math.max(widths[place]!, headingWidth, 48)) + 30;
-      return { key: `${group.key}/${measure.field.fieldId}`, group, measure, headings, isTotal, width };
+      const key = `${group.key}/${measure.field.fieldId}`;
+      return { key, group, measure, label: names[place]!, headings, isTotal, width };
     });
   });
   const labelOf = (line: Group) => nameAt(line, line.path.length - 1, downDimensions, language);

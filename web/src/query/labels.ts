@@ -1,7 +1,7 @@
 import type { Field, Grain, MeasureChoice } from "../api/types";
 import { common } from "../i18n/common";
 import type { Language } from "../i18n/language";
-import { measureOf } from "./choices";
+import { measureOf, type Measure } from "./choices";
 import { messages } from "./messages";
 
 const grainIn = (text: string) => /hour|day|week|month|quarter|year/.exec(text.toLowerCase())?.[0] as Grain;
@@ -35,6 +35,18 @@ export function measureLabel(
 ): string {
   const parts = [field.measureLabel ?? field.displayName, variationLabel(choice, language)];
   return parts.filter(Boolean).join(messages[language].comma);
+}
+
+/** In a table, what follows its own measure need not name it again. */
+export function headingLabel(
+  columns: { choice: Measure; label: string }[],
+  place: number,
+  language: Language,
+): string {
+  const { choice, label } = columns[place]!;
+  const before = columns[place - 1]?.choice;
+  const follows = before?.name === choice.name && before.model === choice.model;
+  return (follows && variationLabel(choice, language)) || label;
 }
 
 export function dimensionLabel(

@@ -1,0 +1,67 @@
+import { Maximize2 } from "lucide-react";
+import type { Field } from "../api/types";
+import { selectionIn, toggleValue } from "../filters/selection";
+import { useMessages } from "../i18n/language";
+import { Button } from "../ui/Button";
+import { Card } from "../ui/Page";
+import { Loaded } from "../ui/States";
+import type { Exploration } from "./exploration";
+import styles from "./Leaderboard.module.css";
+import { LeaderTable } from "./LeaderTable";
+import { messages } from "./messages";
+import { rankingQuery, type Ranking } from "./ranking";
+import { SelectionActions } from "./SelectionActions";
+import { useInView } from "./useInView";
+import { useLeaders } from "./useLeaders";
+
+interface LeaderboardProps {
+  field: Field;
+  exploration: Exploration;
+  ranking: Ranking;
+  /** Its full table has just been closed. */
+  takesFocus: boolean;
+  onExpand: () => void;
+}
+
+export function Leaderboard({ field, exploration, ranking, takesFocus, onExpand }: LeaderboardProps) {
+  const t = useMessages(messages);
+  const { criteria, setCriteria, openRows } = exploration;
+  const { fieldId, displayName } = field;
+  const [ref, isInView] = useInView();
+  const selection = selectionIn(criteria, fieldId);
+  const leaders = useLeaders(rankingQuery(exploration, ranking, fieldId), selection?.values ?? [], isInView);
+  return (
+    <Card ref={ref} className={styles.board} aria-label={displayName}>
+      <header>
+        <h2>{displayName}</h2>
+        <SelectionActions field={field} exploration={exploration} />
+        <Button
+          small
+          variant="quiet"
+          icon={Maximize2}
+          label={t.expand(displayName)}
+          autoFocus={takesFocus}
+          onClick={onExpand}
+        />
+      </header>
+      <div className={styles.body} aria-busy={leaders.isOutdated}>
+        <Loaded query={leaders}>
+          {(data) => (
+            <LeaderTable
+              leaders={data}
+              selection={selection?.values.length ? selection : undefined}
+              onToggle={(value) => setCriteria(toggleValue(criteria, fieldId, value))}
+              onSort={ranking.sortBy}
+              openRows={openRows}
+            />
+          )}
+        </Loaded>
+      </div>
+      {leaders.data?.hasMore && !leaders.error && (
+        <Button small variant="quiet" className={styles.more} onClick={onExpand}>
+          {t.allValues}
+        </Button>
+      )}
+    </Card>
+  );
+}
