@@ -19,6 +19,7 @@ NO_VALUE = "(no value)"
 def payments(tmp_path_factory):
     with Site(tmp_path_factory.mktemp("payments")) as site:
         explored.define(site)
+        explored.define_balances(site)
         site.dataset(
             "wide",
             "select " + ", ".join(f"i % {n + 2} as d{n}" for n in range(100)) + " from range(200) t(i)",
@@ -63,8 +64,9 @@ def expect_rows(page, number, where):
     expect(page.get_by_role("dialog")).to_be_hidden()
 
 
-def exported(page):
-    page.get_by_role("button", name="Export").click()
+def exported(within):
+    page = within.page
+    within.get_by_role("button", name="Export").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV").click()
     with download.value.path().open(encoding="utf-8-sig") as file:
@@ -88,6 +90,11 @@ def test_a_click_on_a_value_filters_all_but_its_own_leaderboard(payments, page):
     expect_rows(
         page, line(regions, "West").get_by_role("gridcell").first.get_by_role("button"), "region = 'West'"
     )
+    total(page).click()
+    page.reload()
+    expect(page.get_by_role("dialog")).to_contain_text(f"{figure(chosen, 'count(*)')} rows")
+    page.go_back()
+    expect(page.get_by_role("dialog")).to_be_hidden()
     button(regions, "Exclude").click()
     expect_leaders(page, "channel", f"not {chosen}")
     assert_accessible(page)
@@ -113,7 +120,7 @@ def test_the_full_table_is_searched_and_exported_and_a_low_value_stays_in_view(p
     button(page, "Show the full table of customer").click()
     table = card(page, "customer")
     expect(table.get_by_role("status")).to_contain_text("the first 1,000 values")
-    assert len(exported(page)) == 1 + 1500
+    assert len(exported(table)) == 1 + 1500
 
     ((lowest,),) = rows_of("customer", "group by 1 order by sum(amount) limit 1")
     page.get_by_label("Search the values").fill(lowest.lower())
@@ -190,6 +197,10 @@ def test_a_drag_zooms_and_there_is_a_way_back(payments, page):
     assert first.endswith("-01")
     expect(total(page)).to_have_text(figure(days(first, last)))
     expect_leaders(page, "channel", days(first, last))
+    _, *periods, whole = exported(page.get_by_role("main"))
+    assert [row[1] for row in [periods[0], whole]] == [
+        figure(days(first, end)).replace(",", "") for end in (first, last)
+    ]
     button(page, "Zoom out").click()
     expect(total(page)).to_have_text(figure())
     expect(button(page, "Zoom out")).to_be_hidden()
@@ -199,6 +210,18 @@ def test_a_drag_zooms_and_there_is_a_way_back(payments, page):
     expect(card(page, "Paid")).to_contain_text("No data in this time range")
     button(page, "Count from the latest data").click()
     expect(total(page)).to_have_text(figure(days("2025-05-01", "2025-05-07")))
+
+
+def test_a_balance_is_that_of_the_last_day_and_is_compared_with_the_months_end(payments, page):
+    period = criterion("day", "between", "2025-05-01", "2025-05-04")
+    open_as(page, payments, place("ledger", criteria=[period], compare="end of previous month"))
+    held, accounts = card(page, "held"), card(page, "account")
+    expect(held.get_by_title("show the rows")).to_have_text(["109", "-90.6%", "-1,046", "1,155"])
+    expect(line(accounts, "open").get_by_role("gridcell")).to_have_text(["109", "+4", "+3.8%"])
+    expect(line(accounts, "closed").get_by_role("gridcell").first).to_have_text("–")
+    button(held, "1,155").click()
+    expect(page.get_by_role("dialog").get_by_role("gridcell", name="2025-04-30")).to_have_count(2)
+    expect(page.get_by_role("dialog")).to_contain_text("2 rows")
 
 
 def test_an_editor_makes_a_dashboard_of_the_view(site, page):
@@ -256,7 +279,7 @@ def test_a_pivot_shows_the_servers_subtotals_and_opens_their_rows(payments, page
     expect(lines.first.get_by_role("rowheader")).to_have_text("East")
     expect(lines).to_have_count(10)
     assert [figure("true", "count(distinct customer)").replace(",", ""), "total"] in [
-        row[-2:] for row in exported(page)
+        row[-2:] for row in exported(page.get_by_role("main"))
     ]
     assert_accessible(page)
     assert_fits_a_phone(page)

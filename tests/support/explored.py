@@ -30,6 +30,22 @@ def define(site):
     )
 
 
+def define_balances(site):
+    """Ten days of two accounts, one of which is closed after the eighth."""
+    site.dataset(
+        "ledger",
+        """select date '2025-04-25' + i::int as day, account, size * (100 + i) as balance
+        from range(10) t(i), (values ('open', 1), ('closed', 10)) a(account, size) where account = 'open' or i < 8""",
+        time="day",
+    )
+    site.model(
+        "ledger",
+        "ledger",
+        ["ledger.day", "ledger.account"],
+        {"held": {"sql": "sum(ledger.balance)", "last": "day"}},
+    )
+
+
 def rows_of(columns, rest=""):
     return duckdb.sql(f"select {columns} from ({PAYMENTS}) {rest}").fetchall()
 

@@ -13,10 +13,10 @@ import { Button } from "../ui/Button";
 import { Card, Row } from "../ui/Page";
 import { EmptyState, Loaded } from "../ui/States";
 import { useDebounced } from "../ui/useDebounced";
-
 import type { Exploration } from "./exploration";
 import { messages } from "./messages";
 import styles from "./Overview.module.css";
+import { alignedPercentages } from "./percentages";
 import { QueryExport } from "./QueryExport";
 import { rankingQuery, type Ranking } from "./ranking";
 import { SelectionActions } from "./SelectionActions";
@@ -69,7 +69,13 @@ function Values(props: DimensionTableProps & Answered & { onSort: (orderBy: Sort
   const { criteria, setCriteria, openRows } = exploration;
   const t = useMessages(messages);
   const language = useLanguage();
-  const { dimensions, measures } = columnsOf(query, answer, language);
+  const rows = useMemo(() => answer.rows.slice(0, SHOWN), [answer]);
+  const { dimensions, measures } = columnsOf(
+    query,
+    answer,
+    language,
+    alignedPercentages(answer.headers, rows),
+  );
   const headers = [
     field,
     ...measures.map((each, place) => ({
@@ -77,7 +83,6 @@ function Values(props: DimensionTableProps & Answered & { onSort: (orderBy: Sort
       displayName: headingLabel(measures, place, language),
     })),
   ];
-  const rows = useMemo(() => answer.rows.slice(0, SHOWN), [answer]);
   const chosen = selectionIn(criteria, field.fieldId)?.values ?? [];
   const activate = (index: number, column: number) => {
     const [row, measure] = [rows[index]!, measures[column - 1]];
@@ -91,7 +96,7 @@ function Values(props: DimensionTableProps & Answered & { onSort: (orderBy: Sort
         label={field.displayName}
         headers={headers}
         rows={rows}
-        showing={headers.map((_, index) => ({ isMeasure: index > 0 }))}
+        showing={[{}, ...measures.map(({ choice }) => ({ isMeasure: true, signed: Boolean(choice.change) }))]}
         orderBy={query.orderBy}
         onSort={(orderBy) => onSort(orderBy.length > 0 ? orderBy : [{ fieldId: query.orderBy![0]!.fieldId }])}
         onActivate={activate}

@@ -23,7 +23,7 @@ import { Overview } from "./Overview";
 import { useRanking } from "./ranking";
 import { seedOf } from "./seed";
 import { useShelves } from "./shelves";
-import { TimeControls } from "./TimeControls";
+import { DaysWithData, TimeControls } from "./TimeControls";
 
 const PivotPane = lazy(() => import("./PivotPane"));
 const RowsDialog = lazy(async () => ({ default: (await import("../grid/RowsDialog")).RowsDialog }));
@@ -73,7 +73,12 @@ function Explorer({ model }: { model: Model }) {
     <Page
       title={model.label}
       layout="window"
-      beside={<FavouriteButton kind="model" name={model.name} />}
+      beside={
+        <>
+          <FavouriteButton kind="model" name={model.name} />
+          {timeline && <DaysWithData timeline={timeline} />}
+        </>
+      }
       actions={actions}
     >
       <div className={styles.criteria}>

@@ -1,10 +1,11 @@
 import { ArrowDown, ArrowUp, Check, X } from "lucide-react";
 import type { CSSProperties } from "react";
-import type { NumberFormat, Scalar } from "../api/types";
+import type { Scalar } from "../api/types";
 import { isAmong } from "../filters/selection";
 import { useLanguage, useMessages } from "../i18n/language";
 import { moveInTable } from "../pivot/tableKeys";
 import { cellOf, columnsOf, type MeasureColumn, type Row } from "../query/columns";
+import { messages as wording } from "../query/messages";
 import { classes } from "../ui/classes";
 import { isNumeric } from "../values/types";
 import { barScale } from "./bars";
@@ -12,6 +13,7 @@ import type { Exploration } from "./exploration";
 import { Figure } from "./Figure";
 import styles from "./Leaderboard.module.css";
 import { messages } from "./messages";
+import { alignedPercentages } from "./percentages";
 import type { Ranking } from "./ranking";
 import type { Leaders } from "./useLeaders";
 
@@ -22,18 +24,9 @@ interface LeaderTableProps extends Pick<Exploration, "openRows"> {
   onSort: Ranking["sortBy"];
 }
 
-/** One decimal place lines a column up, unless it would hide a small value. */
-function alignedPercentages({ answer, leading, trailing }: Leaders): Record<string, NumberFormat> {
-  const isTiny = (value: unknown) => Number(value) !== 0 && Math.abs(Number(value)) < 0.001;
-  const aligned = answer.headers.filter(
-    ({ format }, index) =>
-      format?.style === "percent" && ![...leading, ...trailing].some((row) => isTiny(row[index])),
-  );
-  return Object.fromEntries(aligned.map(({ fieldId, format }) => [fieldId, { decimals: 1, ...format }]));
-}
-
 function Heading({ column, leaders, onSort }: LeaderTableProps & { column: MeasureColumn }) {
   const t = useMessages(messages);
+  const { changes } = useMessages(wording);
   const { choice, field, label } = column;
   const key = leaders.query.orderBy?.find(({ fieldId }) => fieldId === field.fieldId);
   if (choice.share) return <th scope="col">{t.share}</th>;
@@ -41,7 +34,7 @@ function Heading({ column, leaders, onSort }: LeaderTableProps & { column: Measu
     <th scope="col" aria-sort={key && (key.descending ? "descending" : "ascending")}>
       <button tabIndex={-1} title={t.rankOn(label)} onClick={() => onSort(choice)}>
         {key && (key.descending ? <ArrowDown /> : <ArrowUp />)}
-        <span>{choice.change ? t.changes[choice.change] : label}</span>
+        <span>{choice.change ? changes[choice.change] : label}</span>
       </button>
     </th>
   );
@@ -51,12 +44,14 @@ export function LeaderTable(props: LeaderTableProps) {
   const { leaders, selection, onToggle, openRows } = props;
   const { query, answer, leading, trailing } = leaders;
   const t = useMessages(messages);
-  const { dimensions, measures: all } = columnsOf(query, answer, useLanguage(), alignedPercentages(leaders));
+  const rows = [...leading, ...trailing];
+  const formats = alignedPercentages(answer.headers, rows);
+  const { dimensions, measures: all } = columnsOf(query, answer, useLanguage(), formats);
   const dimension = dimensions[0]!;
   // The earlier value is left to the full table, for room.
   const measures = all.filter(({ choice }) => !choice.shift || choice.change);
   const hasBars = measures[0] && isNumeric(measures[0].field.type);
-  const barOf = barScale(hasBars ? [...leading, ...trailing].map((row) => row[1]) : []);
+  const barOf = barScale(hasBars ? rows.map((row) => row[1]) : []);
 
   function line(row: Row) {
     const value = row[0] as Scalar;
@@ -87,7 +82,7 @@ export function LeaderTable(props: LeaderTableProps) {
     );
   }
 
-  if (leading.length + trailing.length === 0) return <p className={styles.nothing}>{t.nothingMatches}</p>;
+  if (rows.length === 0) return <p className={styles.nothing}>{t.nothingMatches}</p>;
   return (
     <table role="grid" aria-label={dimension.label} tabIndex={0} onKeyDown={moveInTable}>
       <thead>

@@ -1,4 +1,5 @@
 import { Maximize2 } from "lucide-react";
+import { useState, type CSSProperties } from "react";
 import type { Field } from "../api/types";
 import { selectionIn, toggleValue } from "../filters/selection";
 import { useMessages } from "../i18n/language";
@@ -30,8 +31,13 @@ export function Leaderboard({ field, exploration, ranking, takesFocus, onExpand 
   const [ref, isInView] = useInView();
   const selection = selectionIn(criteria, fieldId);
   const leaders = useLeaders(rankingQuery(exploration, ranking, fieldId), selection?.values ?? [], isInView);
+  // A board never shrinks, so that a click does not move the boards below it from under the pointer.
+  const [mostLines, setMostLines] = useState(0);
+  const lines = leaders.data ? leaders.data.leading.length + Number(leaders.data.hasMore) : 0;
+  if (lines > mostLines) setMostLines(lines);
+  const room = { "--lines": mostLines || undefined } as CSSProperties;
   return (
-    <Card ref={ref} className={styles.board} aria-label={displayName}>
+    <Card ref={ref} className={styles.board} style={room} aria-label={displayName}>
       <header>
         <h2>{displayName}</h2>
         <SelectionActions field={field} exploration={exploration} />

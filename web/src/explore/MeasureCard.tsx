@@ -1,5 +1,5 @@
-import { ChartView } from "../charts/ChartView";
 import type { Field, Query } from "../api/types";
+import { ChartView } from "../charts/ChartView";
 import { useLanguage, useMessages } from "../i18n/language";
 import { columnsOf, type MeasureColumn } from "../query/columns";
 import { shiftLabel } from "../query/labels";

@@ -7,13 +7,14 @@ import { classes } from "../ui/classes";
 import { Select } from "../ui/Form";
 import { Row } from "../ui/Page";
 import { EmptyState, Loading } from "../ui/States";
-import type { Exploration } from "./exploration";
-import { ShownFields } from "./ShownFields";
+import { withComparison, type Exploration } from "./exploration";
 import { Leaderboard } from "./Leaderboard";
 import { MeasureCard } from "./MeasureCard";
 import { messages } from "./messages";
 import styles from "./Overview.module.css";
+import { QueryExport } from "./QueryExport";
 import type { Ranking } from "./ranking";
+import { ShownFields } from "./ShownFields";
 import { GrainSelect } from "./TimeControls";
 
 const DimensionTable = lazy(() => import("./DimensionTable"));
@@ -23,14 +24,36 @@ interface OverviewProps {
   ranking: Ranking;
 }
 
-function Measures({ exploration }: OverviewProps) {
+/** The shown measures in each period, then over the whole range. */
+function TotalsExport({ exploration: { model, measures, criteria, timeline, shift } }: OverviewProps) {
   const t = useMessages(messages);
+  const periods = timeline?.grain && {
+    dimensions: [{ name: timeline.field.fieldId, grain: timeline.grain }],
+    totals: true,
+  };
+  const chosen = measures.flatMap((field) => withComparison(field, shift));
+  return (
+    <div className={styles.export}>
+      <QueryExport
+        iconOnly
+        model={model}
+        name={t.totals}
+        query={{ model: model.name, measures: chosen, criteria, ...periods }}
+      />
+    </div>
+  );
+}
+
+function Measures(props: OverviewProps) {
+  const t = useMessages(messages);
+  const { exploration } = props;
   const { model, measures, showMeasures, timeline } = exploration;
   return (
     <div className={classes(styles.pane, styles.measures, !timeline && styles.timeless)}>
       <Row className="not-printed">
         <ShownFields label={t.measures} fields={model.measures} shown={measures} onChange={showMeasures} />
         {timeline && <GrainSelect timeline={timeline} />}
+        {measures.length > 0 && <TotalsExport {...props} />}
       </Row>
       <div className={styles.cards}>
         {measures.map((field) => (
@@ -81,6 +104,7 @@ function Dimensions(props: OverviewProps) {
   const [expandedId, expand] = useUrlState<string | undefined>("expanded", undefined);
   const [closedId, setClosedId] = useState<string>();
   const expanded = rankable.find(({ fieldId }) => fieldId === expandedId);
+  const hasLongNumbers = props.ranking.field?.type !== "integer" || props.ranking.showsShare;
   const close = () => {
     setClosedId(expandedId);
     setUrlState({ expanded: undefined, search: undefined, sort: undefined });
@@ -96,7 +120,14 @@ function Dimensions(props: OverviewProps) {
           <DimensionTable key={expandedId} {...props} field={expanded} onClose={close} />
         </Suspense>
       ) : (
-        <div className={classes(styles.cards, styles.boards, shift && styles.comparing)}>
+        <div
+          className={classes(
+            styles.cards,
+            styles.boards,
+            shift && styles.comparing,
+            hasLongNumbers && styles.longNumbers,
+          )}
+        >
           {dimensions.map((field) => (
             <Leaderboard
               key={field.fieldId}

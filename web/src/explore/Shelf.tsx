@@ -11,7 +11,6 @@ import { Row } from "../ui/Page";
 import { Menu, Popover, type MenuItem } from "../ui/Popover";
 import { isDated } from "../values/types";
 import styles from "./Controls.module.css";
-
 import { messages } from "./messages";
 import { isSame, moved, type Shelves, type Side } from "./shelves";
 

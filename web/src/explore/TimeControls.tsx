@@ -4,8 +4,15 @@ import { useMessages } from "../i18n/language";
 import { Button } from "../ui/Button";
 import { Select } from "../ui/Form";
 import { Row } from "../ui/Page";
+import styles from "./Controls.module.css";
 import { messages } from "./messages";
 import { comparisons, type Timeline } from "./useTimeline";
+
+export function DaysWithData({ timeline: { extent } }: { timeline: Timeline }) {
+  const t = useMessages(messages);
+  if (!extent.data || extent.error) return null;
+  return <span className={styles.days}>{t.extent(extent.data.first, extent.data.last)}</span>;
+}
 
 export function GrainSelect({ timeline }: { timeline: Timeline }) {
   const t = useMessages(messages);
@@ -26,10 +33,9 @@ export function GrainSelect({ timeline }: { timeline: Timeline }) {
 
 export function TimeControls({ timeline, hasMeasures }: { timeline: Timeline; hasMeasures: boolean }) {
   const t = useMessages(messages);
-  const { extent, compared } = timeline;
+  const { compared } = timeline;
   return (
-    <Row>
-      {extent.data && <span className="muted">{t.extent(extent.data.first, extent.data.last)}</span>}
+    <Row className={styles.time}>
       {timeline.followData && (
         <Button icon={History} onClick={timeline.followData}>
           {t.followData}

@@ -1,4 +1,3 @@
-import { useState } from "react";
 import type { Criterion, Field, MeasureChoice, Model } from "../api/types";
 import { criteriaOn } from "../filters/selection";
 import { measureOf, type Measure } from "../query/choices";
@@ -18,13 +17,13 @@ function useShown(key: string, fields: Field[], usual: Field[]): [Field[], (ids:
   return [fields.filter(({ fieldId }) => ids.includes(fieldId)), setIds];
 }
 
-export interface OpenRows {
+interface OpenRows {
   criteria: Criterion[];
   cell: Cell;
   measure: Measure;
 }
 
-/** What every part of the page shares. All but the open rows is in the URL. */
+/** What every part of the page shares. All of it is in the URL. */
 export function useExploration(model: Model) {
   const [criteria] = useUrlState<Criterion[]>("criteria", []);
   const timeline = useTimeline(model, criteria);
@@ -37,7 +36,7 @@ export function useExploration(model: Model) {
     model.measures.slice(0, USUAL_MEASURES),
   );
   const [dimensions, showDimensions] = useShown("dimensions", rankable, rankable);
-  const [openedRows, setOpenedRows] = useState<OpenRows>();
+  const [openedRows, setOpenedRows] = useUrlState<OpenRows | undefined>("rows", undefined);
 
   function setCriteria(next: Criterion[]) {
     const keepsRange = JSON.stringify(criteriaOn(next, model.time ?? "")) === JSON.stringify(timeline?.range);

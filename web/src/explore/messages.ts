@@ -23,6 +23,7 @@ export const messages = defineMessages(
     extent: (first: string, last: string) =>
       first === last ? `Data of ${first}` : `Data from ${first} to ${last}`,
     grain: "Time grain",
+    totals: "Totals",
     automatic: (grain?: string) => (grain ? `${grain} (automatic)` : "Automatic"),
     followData: "Count from the latest data",
     zoomOut: "Zoom out",
@@ -42,7 +43,6 @@ export const messages = defineMessages(
     smallestFirst: "Smallest first",
     showShare: "Show each value's share of the total",
     share: "Share",
-    changes: { difference: "Change", relative: "%" },
     exclude: "Exclude",
     excludeHint: "Leave out the chosen values, and keep the rest",
     clearChosen: (label: string) => `Clear the chosen values of ${label}`,
@@ -84,6 +84,7 @@ export const messages = defineMessages(
 
     extent: (first, last) => (first === last ? `数据日期 ${first}` : `数据日期 ${first} 至 ${last}`),
     grain: "时间粒度",
+    totals: "合计",
     automatic: (grain) => (grain ? `${grain}（自动）` : "自动"),
     followData: "改按最新数据计算",
     zoomOut: "返回上一范围",
@@ -103,7 +104,6 @@ export const messages = defineMessages(
     smallestFirst: "从小到大",
     showShare: "显示各项占比",
     share: "占比",
-    changes: { difference: "增减", relative: "增幅" },
     exclude: "排除",
     excludeHint: "排除所选的值，保留其余",
     clearChosen: (label) => `清除 ${label} 的所选值`,

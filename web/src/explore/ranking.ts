@@ -23,7 +23,7 @@ export function useRanking({ model, measures, shift }: Exploration) {
   const setRank = (next: Rank) => setUrlState({ rank: next, sort: undefined });
   const field = model.measures.find(({ fieldId }) => fieldId === rank.by) ?? measures[0];
   const canShare = field !== undefined && isNumeric(field.type);
-  const showsShare = canShare && (rank.share ?? isUsuallyShared(field));
+  const showsShare = canShare && (rank.share ?? (!shift && isUsuallyShared(field)));
   const columns = field ? withComparison(field, shift) : [];
   if (showsShare) columns.splice(1, 0, { name: field.fieldId, share: true });
   const key = columns.find(({ change }) => change === rank.change) ?? columns[0];

@@ -1,4 +1,4 @@
-import { useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import type { Criterion, Field, Grain, Model } from "../api/types";
 import { criteriaOn, replaceField } from "../filters/selection";
 import { setUrlState, useUrlState } from "../routing/location";
@@ -54,10 +54,13 @@ export function useTimeline(model: Model, criteria: Criterion[]) {
     queryKey: ["explore", "extent", model.name, range],
     queryFn: ({ signal }) => findExtent(model.name, field!.fieldId, range, signal),
     enabled: field !== undefined,
+    placeholderData: keepPreviousData,
   });
   if (!field) return undefined;
 
   const { fieldId, type } = field;
+  // The last range's extent keeps the controls still, but nothing is asked or set by it.
+  const days = extent.isPlaceholderData ? undefined : extent.data;
   const withRange = (next: Criterion[]) => replaceField(criteria, fieldId, next);
   const previous = previousPeriod(range);
   const compared = previous && wanted;
@@ -72,24 +75,24 @@ export function useTimeline(model: Model, criteria: Criterion[]) {
     grains,
     chosenGrain,
     automaticGrain,
-    grain: chosenGrain ?? automaticGrain,
+    grain: days ? (chosenGrain ?? automaticGrain) : undefined,
     setGrain,
     compared: compared as Compared | undefined,
     shift: compared === "previous period" ? previous : compared,
-    canCompare: Boolean(previous ?? extent.data),
+    canCompare: Boolean(previous ?? days),
     compare(compare: Compared | undefined) {
-      const closed = compare && !previous && extent.data && closedRange(fieldId, range, extent.data);
+      const closed = compare && !previous && days && closedRange(fieldId, range, days);
       setUrlState({ compare, ...(closed && { criteria: withRange([closed]) }) });
     },
     /** Set if a range that counts from the clock has no data, as when the data is not of today. */
     followData:
-      extent.data === null && byClock
+      days === null && byClock
         ? () => setUrlState({ criteria: withRange([{ ...byClock, anchor: "data" }]) })
         : undefined,
     isZoomed: zooms.length > 0,
     zoomIn: (first: string, last: string, { grain }: { grain: Grain }) => {
-      if (!extent.data) return;
-      const zoomed = zoomedRange({ fieldId, grain, first, last }, range, extent.data);
+      if (!days) return;
+      const zoomed = zoomedRange({ fieldId, grain, first, last }, range, days);
       const zoomedFrom = [...zooms, { range, grain: chosenGrain }];
       setUrlState({ criteria: withRange([zoomed]), grain: undefined, zoomedFrom });
     },

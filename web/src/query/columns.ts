@@ -2,7 +2,6 @@ import type { Field, NumberFormat, Query, QueryAnswer, Scalar, Schemas } from ".
 import { common } from "../i18n/common";
 import type { Language } from "../i18n/language";
 import { formatValue } from "../values/format";
-import { formatNumber } from "../values/numbers";
 import { dimensionOf, measureOf, type Dimension, type Measure } from "./choices";
 import { dimensionLabel, measureLabel } from "./labels";
 import { messages } from "./messages";
@@ -47,9 +46,7 @@ function measureColumn(index: number, field: Field, choice: Measure, language: L
   const isFraction = choice.change === "relative" || Boolean(choice.share);
   const format = field.format ?? (isFraction ? { style: "percent" } : undefined);
   const show = (value: unknown) =>
-    choice.change && value !== null && value !== undefined
-      ? formatNumber(value as number | string, language, format, { signed: true })
-      : formatValue(value, field, language, { format, isMeasure: true });
+    formatValue(value, field, language, { format, isMeasure: true, signed: Boolean(choice.change) });
   return { index, field: { ...field, format }, choice, label: measureLabel(field, choice, language), show };
 }
 

@@ -37,7 +37,7 @@ export function measureLabel(
   return parts.filter(Boolean).join(messages[language].comma);
 }
 
-/** In a table, what follows its own measure need not name it again. */
+/** In a table, a column need not repeat the measure, or the earlier period, that the one before it names. */
 export function headingLabel(
   columns: { choice: Measure; label: string }[],
   place: number,
@@ -46,7 +46,10 @@ export function headingLabel(
   const { choice, label } = columns[place]!;
   const before = columns[place - 1]?.choice;
   const follows = before?.name === choice.name && before.model === choice.model;
-  return (follows && variationLabel(choice, language)) || label;
+  if (!follows) return label;
+  const isSamePeriod = (["shift", "toDate", "rolling"] as const).every((key) => before[key] === choice[key]);
+  if (choice.change && isSamePeriod) return messages[language].changes[choice.change];
+  return variationLabel(choice, language).replace(/^./, (first) => first.toUpperCase()) || label;
 }
 
 export function dimensionLabel(
