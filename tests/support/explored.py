@@ -35,7 +35,8 @@ def define_balances(site):
     site.dataset(
         "ledger",
         """select date '2025-04-25' + i::int as day, account, size * (100 + i) as balance
-        from range(10) t(i), (values ('open', 1), ('closed', 10)) a(account, size) where account = 'open' or i < 8""",
+        from range(10) t(i), (values ('open', 1), ('closed', 10)) a(account, size)
+        where account = 'open' or i < 8""",
         time="day",
     )
     site.model(
