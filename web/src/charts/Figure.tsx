@@ -11,7 +11,7 @@ import { Surface, type Target } from "./surface";
 /** The pointer must travel so many pixels before a press is a drag. */
 const SLOP = 6;
 
-interface FigureProps extends Pick<ChartProps, "onSelect" | "onZoom" | "onOpenRows"> {
+interface FigureProps extends Pick<ChartProps, "hidesLegend" | "onSelect" | "onZoom" | "onOpenRows"> {
   drawing: Drawing;
   name: string;
 }
@@ -24,7 +24,7 @@ interface Pointing {
 }
 
 /** A drawing, with its legend and tooltip, and what the pointer does to it. */
-export function Figure({ drawing, name, onSelect, onZoom, onOpenRows }: FigureProps) {
+export function Figure({ drawing, name, hidesLegend, onSelect, onZoom, onOpenRows }: FigureProps) {
   const t = useMessages(messages);
   const host = useRef<HTMLDivElement>(null);
   const surface = useRef<Surface>(null);
@@ -91,7 +91,7 @@ export function Figure({ drawing, name, onSelect, onZoom, onOpenRows }: FigurePr
   ];
   return (
     <div className={classes(styles.figure, drawing.hasLegendBeside && styles.beside)}>
-      {drawing.legend.length > 0 && <Legend entries={drawing.legend} onSelect={onSelect} />}
+      {!hidesLegend && drawing.legend.length > 0 && <Legend entries={drawing.legend} onSelect={onSelect} />}
       <div className={styles.scroller} role="img" aria-label={name} tabIndex={drawing.leastHeight && 0}>
         <div
           className={classes(styles.plot, (selects || opens) && styles.active)}

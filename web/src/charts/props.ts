@@ -18,6 +18,8 @@ export interface ChartProps {
   formats?: Record<string, NumberFormat>;
   /** The marks that have none of these values fade. */
   selected?: Picked[];
+  /** For a page that says itself what the colours mean. */
+  hidesLegend?: boolean;
   onSelect?: (cell: Cell) => void;
   /** A drag along a time axis, with the first moments of its first and last period. */
   onZoom?: (first: string, last: string, dimension: { name: string; grain: Grain }) => void;
