@@ -62,6 +62,7 @@ function Series({ total, timeline, isInView, openRows }: SeriesProps) {
         {({ query, answer }) => (
           <ChartView
             chart="area"
+            hidesLegend
             query={query}
             answer={answer}
             onZoom={timeline.zoomIn}

@@ -1,4 +1,4 @@
-import type { Criterion, Query } from "../api/types";
+import type { Chart, Criterion, Query } from "../api/types";
 import { criteriaOn } from "../filters/selection";
 import { pivotTotals } from "../pivot/totals";
 import { isNumeric } from "../values/types";
@@ -6,7 +6,7 @@ import { withComparison, type Exploration } from "./exploration";
 import type { Ranking } from "./ranking";
 import { pivotQuery, type Shelves } from "./shelves";
 
-type TileDocument = { chart: string; label?: string } & Omit<Query, "model">;
+type TileDocument = { chart: Chart; label?: string } & Omit<Query, "model">;
 
 /** Of measures and of dimensions. A dashboard asks for all its tiles at once. */
 const MOST_OF_EACH = 12;
@@ -19,20 +19,20 @@ function overviewTiles(
   const periods = timeline?.grain && [{ name: timeline.field.fieldId, grain: timeline.grain }];
   const isPlain = ranking.columns.every(({ shift }) => !shift) && ranking.canShare;
   return [
-    ...measures.map((field) => ({
+    ...measures.map((field): TileDocument => ({
       chart: "number",
       label: field.displayName,
-      measures: withComparison(field, shift),
+      measures: withComparison(field, shift).filter(({ change }) => change !== "difference"),
     })),
     ...measures
       .filter(({ type }) => periods && isNumeric(type))
-      .map((field) => ({
+      .map((field): TileDocument => ({
         chart: "line",
         label: field.displayName,
         dimensions: periods,
         measures: withComparison(field, shift).slice(0, 2),
       })),
-    ...dimensions.slice(0, MOST_OF_EACH).map(({ fieldId, displayName }) => ({
+    ...dimensions.slice(0, MOST_OF_EACH).map(({ fieldId, displayName }): TileDocument => ({
       chart: isPlain ? "bar" : "table",
       label: displayName,
       dimensions: [fieldId],
