@@ -14,5 +14,7 @@ export const isSameValue = (a: unknown, b: unknown): boolean =>
   JSON.stringify(canonical(a)) === JSON.stringify(canonical(b));
 
 /** The server adds `kind` and `name` where they are left out. */
-export const isSameDocument = (a: object, b: object): boolean =>
-  isSameValue({ ...a, kind: "", name: "" }, { ...b, kind: "", name: "" });
+export const canonicalText = (document: object): string =>
+  JSON.stringify(canonical({ ...document, kind: "", name: "" }));
+
+export const isSameDocument = (a: object, b: object): boolean => canonicalText(a) === canonicalText(b);
