@@ -12,6 +12,12 @@ def open_as(page, site, place="", role="admin", attributes=(), user="tester"):
     page.goto(f"{site.server.url}/signin?token={site.token(role, attributes, user=user)}#/{place}")
 
 
+def retype(editor, text):
+    """For a code editor, which would not hear in time of the selection that `fill` makes."""
+    editor.press("Control+a")
+    editor.page.keyboard.insert_text(text)
+
+
 def assert_accessible(page):
     """Checks the page as it is now, in both themes."""
     page.evaluate(AXE.read_text())

@@ -11,7 +11,6 @@ export interface CodeHandle {
   /** The selected text, or else all of it. */
   chosenText: () => string;
   insert: (text: string) => void;
-  goTo: (offset: number) => void;
 }
 
 interface CodeEditorProps {
@@ -23,6 +22,7 @@ interface CodeEditorProps {
   label: string;
   placeholder?: string;
   problem?: string;
+  autoFocus?: boolean;
   complete?: CompletionSource;
   /** For Ctrl-Enter or Cmd-Enter. */
   onRun?: () => void;
@@ -62,6 +62,7 @@ export function CodeEditor(props: CodeEditorProps) {
       ],
     });
     view.current = made;
+    if (latest().autoFocus) made.focus();
     return () => made.destroy();
   }, [language]);
 
@@ -96,11 +97,6 @@ function handleOf(view: () => EditorView): CodeHandle {
       const { from } = state.selection.main;
       const gap = /[^\s.(]/.test(state.sliceDoc(Math.max(from - 1, 0), from)) ? " " : "";
       view().dispatch(state.replaceSelection(gap + text), { scrollIntoView: true });
-      view().focus();
-    },
-    goTo: (offset) => {
-      const anchor = Math.min(offset, view().state.doc.length);
-      view().dispatch({ selection: { anchor }, scrollIntoView: true });
       view().focus();
     },
   };

@@ -13,6 +13,7 @@ import { EditorState, type ChangeSpec, type Extension } from "@codemirror/state"
 import { EditorView, keymap, lineNumbers, placeholder as placeholderOf } from "@codemirror/view";
 import { defineMessages, type Language } from "../i18n/language";
 import { theme } from "./theme";
+import { typingOverSelection } from "./typing";
 import { keywords, typeNames } from "./words";
 
 export type CodeLanguage = "sql" | "expression" | "yaml";
@@ -45,6 +46,7 @@ export function behaviourOf(
     history(),
     bracketMatching(),
     closeBrackets(),
+    typingOverSelection,
     autocompletion({ override: [complete], icons: false }),
     EditorView.lineWrapping,
     theme,
