@@ -1,5 +1,6 @@
-import { Page } from "../ui/Page";
+import type { PageProps } from "../app/routes";
+import { FormPage } from "./FormPage";
 
-export default function ModelFormPage() {
-  return <Page title="ModelFormPage" />;
+export default function ModelFormPage({ name }: PageProps) {
+  return <FormPage kind="model" name={name} />;
 }

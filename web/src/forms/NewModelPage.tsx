@@ -1,5 +1,5 @@
-import { Page } from "../ui/Page";
+import { NewPage } from "./NewPage";
 
 export default function NewModelPage() {
-  return <Page title="NewModelPage" />;
+  return <NewPage kind="model" />;
 }

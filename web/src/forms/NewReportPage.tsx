@@ -1,5 +1,5 @@
-import { Page } from "../ui/Page";
+import { NewPage } from "./NewPage";
 
 export default function NewReportPage() {
-  return <Page title="NewReportPage" />;
+  return <NewPage kind="report" />;
 }

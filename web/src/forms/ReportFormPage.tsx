@@ -1,5 +1,6 @@
-import { Page } from "../ui/Page";
+import type { PageProps } from "../app/routes";
+import { FormPage } from "./FormPage";
 
-export default function ReportFormPage() {
-  return <Page title="ReportFormPage" />;
+export default function ReportFormPage({ name }: PageProps) {
+  return <FormPage kind="report" name={name} />;
 }
