@@ -1,0 +1,38 @@
+import { defineMessages } from "../i18n/language";
+
+export const messages = defineMessages(
+  {
+    statement: "SQL statement",
+    run: "Run",
+    results: "Results",
+    idle: "Ask a question of the datasets",
+    idleHint: (keys: string) => `${keys} runs the statement, or the part that is selected. It can only read.`,
+    cancelled: "Cancelled",
+    mistake: "The statement was not accepted",
+    datasets: "Datasets",
+    search: "Search datasets and fields",
+    insert: (name: string) => `Insert ${name}`,
+    peek: (name: string) => `Show the rows of ${name}`,
+    nothingFound: "Nothing matches",
+    moreFound: (count: number) => `${count} more. Search to narrow them down.`,
+    noDatasets: "No dataset is open to you",
+    noDatasetsHint: "An admin can add one, or open one to you.",
+  },
+  {
+    statement: "SQL 语句",
+    run: "运行",
+    results: "结果",
+    idle: "用 SQL 查询数据集",
+    idleHint: (keys) => `按 ${keys} 运行语句或选中的部分。语句只能读取数据。`,
+    cancelled: "已取消",
+    mistake: "语句有误",
+    datasets: "数据集",
+    search: "搜索数据集和字段",
+    insert: (name) => `插入 ${name}`,
+    peek: (name) => `查看 ${name} 的数据`,
+    nothingFound: "没有匹配项",
+    moreFound: (count) => `还有 ${count} 个，请搜索以缩小范围。`,
+    noDatasets: "没有向您开放的数据集",
+    noDatasetsHint: "请管理员添加数据集或向您开放。",
+  },
+);
