@@ -1,4 +1,4 @@
-import { ListFilterPlus, X } from "lucide-react";
+import { ListFilterPlus, Trash2 } from "lucide-react";
 import { CriterionControl } from "../filters/CriterionControl";
 import { useMessages } from "../i18n/language";
 import { Button } from "../ui/Button";
@@ -42,7 +42,7 @@ export function FilterStrip() {
             <Button
               small
               variant="quiet"
-              icon={X}
+              icon={Trash2}
               label={t.removeFilter(field?.displayName ?? name)}
               onClick={() => draft.change((now) => withoutFilter(now, name))}
             />

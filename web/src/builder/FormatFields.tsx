@@ -11,8 +11,8 @@ const messages = defineMessages(
     styles: { number: "Number", plain: "No separators", percent: "Percent", compact: "Short (1.2M)" },
     decimals: "Decimals",
     automatic: "Automatic",
-    prefix: "Before",
-    suffix: "After",
+    prefix: "Prefix",
+    suffix: "Suffix",
     example: (text: string) => `For example: ${text}`,
   },
   {

@@ -59,7 +59,7 @@ export const messages = defineMessages(
     removeField: (name: string) => `Remove ${name}`,
     grainOf: (name: string) => `Group ${name} by`,
     exact: "Exact",
-    span: "Count over",
+    span: "Covers",
     eachPeriod: "The period itself",
     addComparison: "Comparison",
     addShare: "Share of total",

@@ -2,7 +2,7 @@ import { useLanguage, useMessages } from "../i18n/language";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { Row } from "../ui/Page";
-import { Differences } from "./Differences";
+import { Changes } from "./Changes";
 import { messages } from "./messages";
 import type { Resource } from "./resources";
 import type { AnyDraft } from "./useDraft";
@@ -18,7 +18,6 @@ interface Props {
 export function ConflictDialog({ draft, theirs, onClose }: Props) {
   const t = useMessages(messages);
   const language = useLanguage();
-  const { version } = theirs.state;
   return (
     <Dialog title={t.conflict} size="medium" onClose={onClose}>
       <p>
@@ -26,17 +25,8 @@ export function ConflictDialog({ draft, theirs, onClose }: Props) {
           ? t.theySaved(theirs.draft.author, momentInWords(theirs.draft.time, language))
           : t.theyPublished}
       </p>
-      {draft.baseVersion > 0 && (
-        <>
-          <h3>{t.theirChanges(draft.baseVersion)}</h3>
-          <Differences
-            draft={draft}
-            from={draft.baseVersion}
-            to={theirs.draft ? "draft" : version}
-            document={theirs.draft?.document ?? theirs.published}
-          />
-        </>
-      )}
+      <h3>{t.mineAgainstTheirs}</h3>
+<Changes id={draft.session.id} from={theirs.draft?.document ?? theirs.published ?? {}} to={draft.document} />
       <p className="muted">{t.conflictHint}</p>
       <Row>
         <Button onClick={() => draft.session.choose("theirs")}>{t.useTheirs}</Button>

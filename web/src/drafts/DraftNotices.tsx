@@ -5,7 +5,7 @@ import { useMessages } from "../i18n/language";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { Note } from "../ui/States";
-import { Differences } from "./Differences";
+import { Changes } from "./Changes";
 import styles from "./drafts.module.css";
 import { ArchiveDialog, DiscardDialog, SettleDialog } from "./lifecycle";
 import { messages } from "./messages";
@@ -55,7 +55,7 @@ export function DraftNotices({ draft }: { draft: AnyDraft }) {
       )}
       {open === "since" && (
         <Dialog title={t.changesSince(baseVersion)} size="medium" onClose={dialog.onClose}>
-          <Differences draft={draft} from={baseVersion} to={state.version} />
+          <Changes id={draft.session.id} from={baseVersion} to={state.version} />
         </Dialog>
       )}
       {open === "discard" && <DiscardDialog {...dialog} />}

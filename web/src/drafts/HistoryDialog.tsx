@@ -12,10 +12,10 @@ import { Row } from "../ui/Page";
 import { moveFocusByArrows } from "../ui/Popover";
 import { Badge, EmptyState, Loaded, Note } from "../ui/States";
 import { toast } from "../ui/Toast";
-import { Differences } from "./Differences";
+import { Changes } from "./Changes";
 import styles from "./drafts.module.css";
 import { messages } from "./messages";
-import { forgetAnswers, type ResourceDocument } from "./resources";
+import { forgetAnswers, versionQuery, type ResourceDocument } from "./resources";
 import type { AnyDraft } from "./useDraft";
 import { momentInWords } from "./wording";
 
@@ -59,7 +59,7 @@ function RollBackDialog(props: Props & { current: number; to: number; onDone: ()
       <Labelled label={t.note}>
         <input name="note" maxLength={2000} autoComplete="off" />
       </Labelled>
-      <Differences draft={draft} from={current} to={to} />
+      <Changes id={draft.session.id} from={current} to={to} />
     </FormDialog>
   );
 }
@@ -74,15 +74,7 @@ function VersionDetail(props: Props & { version: number; versions: Versions }) {
   const [other, setOther] = useState(others.find((each) => each < version) ?? others.at(-1) ?? version);
   const [isRollingBack, setRollingBack] = useState(false);
   const current = versions[0]!.version;
-  const query = useQuery({
-    queryKey: ["version", draft.kind, draft.name, version],
-    queryFn: async ({ signal }) => {
-      const path = { ...draft.session.id, version };
-      return (
-        (await api("get", "/resources/{kind}/{name}/versions/{version}", { path, signal })).document ?? {}
-      );
-    },
-  });
+  const query = useQuery(versionQuery(draft.session.id, version));
   return (
     <div className={styles.detail}>
       <Row>
@@ -107,7 +99,7 @@ function VersionDetail(props: Props & { version: number; versions: Versions }) {
         )}
       </Row>
       {view === "changes" ? (
-        <Differences draft={draft} from={other} to={version} document={query.data} />
+        <Changes id={draft.session.id} from={other} to={version} />
       ) : (
         <Loaded query={query}>
           {(document) =>

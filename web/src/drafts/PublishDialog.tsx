@@ -6,7 +6,7 @@ import { Dialog, FormDialog } from "../ui/Dialog";
 import { Labelled, textIn } from "../ui/Form";
 import { Loaded, Note } from "../ui/States";
 import { toast } from "../ui/Toast";
-import { Differences } from "./Differences";
+import { Changes } from "./Changes";
 import { messages } from "./messages";
 import { Problems } from "./Problems";
 import type { AnyDraft } from "./useDraft";
@@ -66,9 +66,7 @@ function PublishForm({ draft, onClose }: Props) {
       ) : (
         <>
           <h3>{t.changesSince(state.version)}</h3>
-          {draft.revision > 0 && (
-            <Differences draft={draft} from={state.version} to="draft" document={draft.document} />
-          )}
+          <Changes id={session.id} from={state.version} to={draft.document} />
           <Dependents draft={draft} />
         </>
       )}

@@ -10,8 +10,9 @@ function canonical(value: unknown): unknown {
   return Object.fromEntries(keys.map((key) => [key, canonical(value[key])]));
 }
 
-export const isSameValue = (a: unknown, b: unknown): boolean =>
-  JSON.stringify(canonical(a)) === JSON.stringify(canonical(b));
+export const textOfValue = (value: unknown): string => JSON.stringify(canonical(value)) ?? "";
+
+export const isSameValue = (a: unknown, b: unknown): boolean => textOfValue(a) === textOfValue(b);
 
 /** The server adds `kind` and `name` where they are left out. */
 export const canonicalText = (document: object): string =>

@@ -1,4 +1,4 @@
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../api/client";
 import { useMessages } from "../i18n/language";
@@ -6,7 +6,8 @@ import { links } from "../routing/links";
 import { navigate } from "../routing/location";
 import { FormDialog } from "../ui/Dialog";
 import { Labelled, Segmented, textIn } from "../ui/Form";
-import { Differences } from "./Differences";
+import { Loaded } from "../ui/States";
+import { ChangeList } from "./Changes";
 import { messages } from "./messages";
 import { forgetAnswers } from "./resources";
 import type { AnyDraft } from "./useDraft";
@@ -77,6 +78,16 @@ export function ArchiveDialog(props: Props) {
   );
 }
 
+function FileChanges({ draft: { session, state } }: Pick<Props, "draft">) {
+  const query = useQuery({
+    queryKey: ["file changes", session.id, state.version, state.fileEdit],
+    queryFn: ({ signal }) =>
+      api("get", "/resources/{kind}/{name}/compare", { path: session.id, query: { to: "file" }, signal }),
+    staleTime: "static",
+  });
+  return <Loaded query={query}>{({ differences }) => <ChangeList differences={differences} />}</Loaded>;
+}
+
 export function SettleDialog(props: Props) {
   const t = useMessages(messages);
   const { version, file, fileEdit } = props.draft.state;
@@ -90,7 +101,7 @@ export function SettleDialog(props: Props) {
   return (
     <FormDialog title={t.settleTitle} size="medium" action={t.settle} {...step}>
       <h3>{file === null ? t.fileIsGone : t.fileChanges(file, version)}</h3>
-      {file !== null && <Differences draft={props.draft} from={version} to="file" />}
+      {file !== null && <FileChanges draft={props.draft} />}
       <div>
         <Segmented
           label={t.settleTitle}

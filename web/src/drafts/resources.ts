@@ -23,6 +23,16 @@ export const resourcesQuery = (kind?: ResourceId["kind"]) =>
     queryFn: async ({ signal }) => (await api("get", "/resources", { query: { kind }, signal })).resources,
   });
 
+export const versionQuery = (id: ResourceId, version: number) =>
+  queryOptions({
+    queryKey: ["version", id, version],
+    queryFn: async ({ signal }) => {
+      const path = { ...id, version };
+      return (await api("get", "/resources/{kind}/{name}/versions/{version}", { path, signal })).document ?? {};
+    },
+    staleTime: "static",
+  });
+
 export const hasCode = (error: unknown, code: ApiError["code"]): boolean =>
   error instanceof ApiError && error.code === code;
 
