@@ -72,18 +72,22 @@ export default function BuilderPage({ name }: PageProps) {
         <Page
           title={textOf(draft.document.label) ?? name}
           layout={view === "build" ? "window" : "wide"}
-          beside={<Segmented
-                label={t.view}
-                value={view}
-                options={views.map((value) => ({ value, label: t.views[value] }))}
-                onChange={setView}
-              />}
-actions={<DraftActions
-                draft={draft}
-                isBlank={listOf(draft.document.tiles).length === 0}
-                renderVersion={(version) => <Preview name={name} previewed={{ version }} />}
-                onProblem={showProblem}
-              />}
+          beside={
+            <Segmented
+              label={t.view}
+              value={view}
+              options={views.map((value) => ({ value, label: t.views[value] }))}
+              onChange={setView}
+            />
+          }
+          actions={
+            <DraftActions
+              draft={draft}
+              isBlank={listOf(draft.document.tiles).length === 0}
+              renderVersion={(version) => <Preview name={name} previewed={{ version }} />}
+              onProblem={showProblem}
+            />
+          }
         >
           <DraftNotices draft={draft} />
           {view === "preview" ? (

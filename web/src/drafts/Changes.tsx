@@ -12,7 +12,15 @@ const tones = { added: "good", removed: "danger", changed: "accent", moved: "neu
 const isWholeItem = (path: string): boolean => /^[^.]*\]$/.test(path);
 
 /** The documents, where they are at hand, give their parts' titles. */
-export function ChangeList({ differences, from, to }: { differences: Difference[]; from?: object; to?: object }) {
+export function ChangeList({
+  differences,
+  from,
+  to,
+}: {
+  differences: Difference[];
+  from?: object;
+  to?: object;
+}) {
   const t = useMessages(messages);
   const language = useLanguage();
   if (differences.length === 0) return <p className="muted">{t.noDifferences}</p>;
@@ -22,7 +30,9 @@ export function ChangeList({ differences, from, to }: { differences: Difference[
         <li key={place}>
           <Badge tone={tones[change]}>{t.changeKinds[change]}</Badge>
           <div>
-            <strong>{pathInWords(path, language, change === "removed" && isWholeItem(path) ? from : to)}</strong>
+            <strong>
+              {pathInWords(path, language, change === "removed" && isWholeItem(path) ? from : to)}
+            </strong>
             <p>
               {change === "moved" && t.rearranged}
               {before !== undefined && <del>{valueInWords(before, language)}</del>}

@@ -26,7 +26,11 @@ export function ConflictDialog({ draft, theirs, onClose }: Props) {
           : t.theyPublished}
       </p>
       <h3>{t.mineAgainstTheirs}</h3>
-<Changes id={draft.session.id} from={theirs.draft?.document ?? theirs.published ?? {}} to={draft.document} />
+      <Changes
+        id={draft.session.id}
+        from={theirs.draft?.document ?? theirs.published ?? {}}
+        to={draft.document}
+      />
       <p className="muted">{t.conflictHint}</p>
       <Row>
         <Button onClick={() => draft.session.choose("theirs")}>{t.useTheirs}</Button>

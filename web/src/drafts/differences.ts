@@ -30,7 +30,10 @@ function pairs(from: unknown[], to: unknown[]): (number | undefined)[] {
   ];
   for (const markOf of marks) {
     const taken = new Set(partners);
-    const free = Map.groupBy(from.keys().filter((place) => !taken.has(place)), (place): unknown => markOf(from[place], place));
+    const free = Map.groupBy(
+      from.keys().filter((place) => !taken.has(place)),
+      (place): unknown => markOf(from[place], place),
+    );
     free.delete(undefined);
     to.forEach((item, place) => (partners[place] ??= free.get(markOf(item, place))?.shift()));
   }
@@ -42,11 +45,19 @@ function listDifferences(from: unknown[], to: unknown[], path: string): Differen
   const kept = partners.filter((place) => place !== undefined);
   const isKept = new Set(kept);
   const isReordered = kept.some((place, at) => at > 0 && place < kept[at - 1]!);
-  const isMoved = partners.some((place, at) => place !== undefined && layoutOf(from[place]) !== layoutOf(to[at]));
+  const isMoved = partners.some(
+    (place, at) => place !== undefined && layoutOf(from[place]) !== layoutOf(to[at]),
+  );
   return [
-    ...from.flatMap((item, place) => (isKept.has(place) ? [] : differencesBetween(item, undefined, `${path}[${place}]`))),
+    ...from.flatMap((item, place) =>
+      isKept.has(place) ? [] : differencesBetween(item, undefined, `${path}[${place}]`),
+    ),
     ...partners.flatMap((place, at) =>
-      differencesBetween(place === undefined ? undefined : unplaced(from[place]), unplaced(to[at]), `${path}[${at}]`),
+      differencesBetween(
+        place === undefined ? undefined : unplaced(from[place]),
+        unplaced(to[at]),
+        `${path}[${at}]`,
+      ),
     ),
     ...(isReordered || isMoved ? [{ path, change: "moved" as const }] : []),
   ];

@@ -28,7 +28,9 @@ export const versionQuery = (id: ResourceId, version: number) =>
     queryKey: ["version", id, version],
     queryFn: async ({ signal }) => {
       const path = { ...id, version };
-      return (await api("get", "/resources/{kind}/{name}/versions/{version}", { path, signal })).document ?? {};
+      return (
+        (await api("get", "/resources/{kind}/{name}/versions/{version}", { path, signal })).document ?? {}
+      );
     },
     staleTime: "static",
   });
