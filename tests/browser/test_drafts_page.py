@@ -81,7 +81,7 @@ def test_two_editors_choose_between_their_drafts_and_see_what_was_published_mean
 
 
 def test_a_faulty_draft_opens_and_an_admin_archives_and_settles(site, page):
-    board = serve_board(site, access={"view": ["role:editor"]})
+    board = serve_board(site, access={"view": {"roles": ["editor"]}})
     faulty = [*TILES, {"chart": "bar", "label": "Lost", "measures": ["gone"]}]
     board.save(board.get()["document"] | {"tiles": faulty}).ok()
     builder = Builder.open(page, site, role="admin")
@@ -93,7 +93,7 @@ def test_a_faulty_draft_opens_and_an_admin_archives_and_settles(site, page):
     builder.field("Sales").click()
     builder.button("Remove gone").click()
     builder.publish("Mended")
-    assert board.get()["document"]["access"] == {"view": ["role:editor"]}
+    assert board.get()["document"]["access"] == {"view": {"roles": ["editor"]}}
 
     builder.choose("Archive")
     builder.confirm("Archive")

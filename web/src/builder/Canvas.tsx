@@ -9,9 +9,10 @@ import { EmptyState } from "../ui/States";
 import { layoutOf, placesIn, sizeLimits, withPlaces } from "./arranging";
 import styles from "./canvas.module.css";
 import { CanvasTile } from "./CanvasTile";
-import { canvasId, useDropTarget } from "./dropping";
+import { gridId, useDropTarget } from "./dropping";
 import { FilterStrip } from "./FilterStrip";
 import { focusSettings } from "./Inspector";
+import { Landing, usePointedSpot } from "./Landing";
 import { messages } from "./messages";
 import { useBoard } from "./useBoard";
 
@@ -27,33 +28,43 @@ const resizeConfig = { enableUserSelectHack: false };
 
 function Tiles() {
   const t = useMessages(messages);
-  const { tiles, places, selected, draft } = useBoard();
+  const board = useBoard();
+  const { tiles, places, selected, draft } = board;
   const { width, mounted, containerRef } = useContainerWidth({ measureBeforeMount: true });
   const helpId = useId();
   const layout = useMemo(() => layoutOf(places).map((item) => ({ ...item, ...sizeLimits })), [places]);
   const keep = (next: Layout) => draft.change((now) => withPlaces(now, placesIn(next)));
   const place = selected === undefined ? undefined : places[selected];
+  const spot = usePointedSpot(containerRef);
+  const target = useDropTarget(gridId, {
+    isInGrid: true,
+    accepts: () => true,
+    onDrop: (offer) => board.addTile(board.tileOf(offer), spot),
+  });
   return (
-    <div ref={containerRef} className={styles.grid}>
-      {mounted && tiles.length > 0 && (
-        <GridLayout
-          {...{ width, layout, gridConfig, dragConfig, resizeConfig }}
-          onDragStop={keep}
-          onResizeStop={keep}
-        >
-          {tiles.map((tile, at) => (
-            <div key={at}>
-              <CanvasTile tile={tile} at={at} helpId={helpId} />
-            </div>
-          ))}
-        </GridLayout>
-      )}
-      <p id={helpId} hidden>
-        {t.keysHint}
-      </p>
-      <p aria-live="polite" className="for-screen-readers">
-        {place && t.placed(place.x + 1, place.y + 1, place.w, place.h)}
-      </p>
+    <div {...target} className={styles.scroller}>
+      <div ref={containerRef} className={styles.grid}>
+        {mounted && tiles.length > 0 && (
+          <GridLayout
+            {...{ width, layout, gridConfig, dragConfig, resizeConfig }}
+            onDragStop={keep}
+            onResizeStop={keep}
+          >
+            {tiles.map((tile, at) => (
+              <div key={at}>
+                <CanvasTile tile={tile} at={at} helpId={helpId} />
+              </div>
+            ))}
+          </GridLayout>
+        )}
+        {target["data-drop"] === "over" && <Landing spot={spot} />}
+        <p id={helpId} hidden>
+          {t.keysHint}
+        </p>
+        <p aria-live="polite" className="for-screen-readers">
+          {place && t.placed(place.x + 1, place.y + 1, place.w, place.h)}
+        </p>
+      </div>
     </div>
   );
 }
@@ -61,8 +72,7 @@ function Tiles() {
 export function Canvas() {
   const t = useMessages(messages);
   const board = useBoard();
-  const target = useDropTarget(canvasId, {
-    isOnCanvas: true,
+  const target = useDropTarget("new tile", {
     accepts: () => true,
     onDrop: (offer) => board.addField(offer),
   });
@@ -82,7 +92,6 @@ export function Canvas() {
   );
   return (
     <section
-      {...target}
       aria-label={t.canvas}
       className={styles.canvas}
       onClick={({ target }) => {
@@ -93,7 +102,7 @@ export function Canvas() {
     >
       <FilterStrip />
       <Tiles />
-      <div className={styles.spare}>
+      <div {...target} className={styles.spare}>
         {board.tiles.length === 0 ? (
           <EmptyState icon={LayoutDashboard} title={t.blank} hint={t.blankHint}>
             {adders}

@@ -1,7 +1,6 @@
-import { Copy, GripHorizontal, Trash2 } from "lucide-react";
+import { GripHorizontal } from "lucide-react";
 import { useEffect, useRef, type KeyboardEvent } from "react";
 import { useLanguage, useMessages } from "../i18n/language";
-import { Button } from "../ui/Button";
 import { classes } from "../ui/classes";
 import { moved, resized, withPlaces, type Step } from "./arranging";
 import styles from "./canvas.module.css";
@@ -29,7 +28,7 @@ export function CanvasTile({ tile, at, helpId }: { tile: TileDocument; at: numbe
   const isSelected = board.selected === at;
   const { layout, ...unplaced } = tile;
   const target = useDropTarget(`tile ${at}`, {
-    isOnCanvas: true,
+    isInGrid: true,
     accepts: (offer) => accepts(tile, offer, board.modelNamed(tile.model)),
     onDrop: (offer) => board.addField(offer, at),
   });
@@ -45,7 +44,7 @@ export function CanvasTile({ tile, at, helpId }: { tile: TileDocument; at: numbe
   function onKeyDown(event: KeyboardEvent) {
     const step = steps[event.key];
     if (event.altKey || event.ctrlKey || event.metaKey) return;
-    if (event.key === "Delete") return board.remove(at);
+    if (event.key === "Delete" || event.key === "Backspace") return board.remove(at);
     if (!step) return;
     event.preventDefault();
     board.select(at);
@@ -58,7 +57,10 @@ export function CanvasTile({ tile, at, helpId }: { tile: TileDocument; at: numbe
       role="group"
       aria-label={title}
       className={classes(styles.tile, isSelected && styles.selected)}
-      onClick={() => board.select(at)}
+      onClick={({ currentTarget }) => {
+        board.select(at);
+        if (!currentTarget.matches(":focus-within")) handle.current?.focus({ preventScroll: true });
+      }}
     >
       <button
         ref={handle}
@@ -69,6 +71,7 @@ export function CanvasTile({ tile, at, helpId }: { tile: TileDocument; at: numbe
         aria-pressed={isSelected}
         onKeyDown={onKeyDown}
         onClick={(event) => event.detail === 0 && focusSettings()}
+        onDoubleClick={focusSettings}
       >
         <GripHorizontal />
       </button>
@@ -76,11 +79,8 @@ export function CanvasTile({ tile, at, helpId }: { tile: TileDocument; at: numbe
         name={draft.name}
         frame={{ model: board.model.name, filters: document.filters }}
         tile={unplaced}
+        at={at}
       />
-      <div className={styles.tools} onClick={(event) => event.stopPropagation()}>
-        <Button small variant="quiet" icon={Copy} label={t.duplicate} onClick={() => board.duplicate(at)} />
-        <Button small variant="quiet" icon={Trash2} label={t.deleteTile} onClick={() => board.remove(at)} />
-      </div>
     </div>
   );
 }

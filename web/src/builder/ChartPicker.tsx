@@ -1,8 +1,7 @@
-import { ChartArea, ChartColumn, ChartColumnStacked, ChartLine, ChartNoAxesCombined } from "lucide-react";
-import { ChartPie, ChartScatter, Funnel, Grid3x3, Hash, Table, TableProperties, Type } from "lucide-react";
 import { useState } from "react";
 import type { Chart } from "../api/types";
 import { shapeOf, whyNot } from "../charts/fit";
+import { kinds } from "../charts/kinds";
 import { messages as chartMessages } from "../charts/messages";
 import { useLanguage, useMessages } from "../i18n/language";
 import { charts } from "./document";
@@ -10,22 +9,6 @@ import { messages } from "./messages";
 import styles from "./panels.module.css";
 import { fieldsOf, withChart } from "./tileFields";
 import type { TileEditing } from "./useBoard";
-
-const icons = {
-  number: Hash,
-  line: ChartLine,
-  area: ChartArea,
-  bar: ChartColumn,
-  stacked: ChartColumnStacked,
-  combined: ChartNoAxesCombined,
-  pie: ChartPie,
-  scatter: ChartScatter,
-  heatmap: Grid3x3,
-  funnel: Funnel,
-  table: Table,
-  pivot: TableProperties,
-  text: Type,
-};
 
 /** A type that does not fit can still be reached, so that it can say why. */
 export function ChartPicker({ tile, model, onChange }: TileEditing) {
@@ -43,7 +26,7 @@ export function ChartPicker({ tile, model, onChange }: TileEditing) {
         {charts
           .filter((chart) => chart !== "text")
           .map((chart) => {
-            const Icon = icons[chart];
+            const Icon = kinds[chart].icon;
             const why = whyNot(chart, shape, language);
             return (
               <button

@@ -2,21 +2,21 @@ import { DndContext, DragOverlay, MouseSensor, pointerWithin, TouchSensor } from
 import { useSensor, useSensors, type CollisionDetection } from "@dnd-kit/core";
 import { useState, type ReactNode } from "react";
 import { useMessages } from "../i18n/language";
-import { canvasId, type DropTarget } from "./dropping";
+import { gridId, type DropTarget } from "./dropping";
 import { FieldIcon } from "./FieldList";
 import { messages } from "./messages";
 import styles from "./panels.module.css";
 import type { Offer } from "./tileFields";
 
-/** The canvas takes what nothing on it takes. What has scrolled out of it takes nothing. */
+/** The grid takes what nothing on it takes. What has scrolled out of it takes nothing. */
 const underPointer: CollisionDetection = (options) => {
   const hits = pointerWithin(options);
-  const canvas = hits.find((hit) => hit.id === canvasId);
+  const grid = hits.find((hit) => hit.id === gridId);
   const inner = hits.find((hit) => {
     const target = options.droppableContainers.find(({ id }) => id === hit.id)?.data.current as DropTarget;
-    return hit !== canvas && target.isOnCanvas === Boolean(canvas);
+    return hit !== grid && Boolean(target.isInGrid) === Boolean(grid);
   });
-  return [inner ?? canvas ?? []].flat();
+  return [inner ?? grid ?? []].flat();
 };
 
 const silent = () => undefined;

@@ -4,6 +4,7 @@ import { useState } from "react";
 import type { Field, Model } from "../api/types";
 import { useMessages } from "../i18n/language";
 import { measureOf } from "../query/choices";
+import { links } from "../routing/links";
 import { Select } from "../ui/Form";
 import { moveFocusByArrows } from "../ui/Popover";
 import { isDated, isNumeric } from "../values/types";
@@ -87,6 +88,9 @@ export function FieldList({ usual }: { usual: Model }) {
             </div>
           ))}
           {groups.length === 0 && <p className={styles.hint}>{t.noFields}</p>}
+          <a className={styles.hint} href={links.edit("model", name)}>
+            {t.editModel}
+          </a>
         </div>
       </div>
       <p className={styles.hint}>{t.fieldsHint}</p>

@@ -18,7 +18,6 @@ export function FilterStrip() {
   const unused = model.dimensions.filter((field) => !filters.some(({ name }) => name === field.fieldId));
   const add = (name: string) => draft.change((now) => withFilter(now, name));
   const target = useDropTarget("filters", {
-    isOnCanvas: true,
     accepts: ({ field }) => unused.some(({ fieldId }) => fieldId === field.fieldId),
     onDrop: ({ field }) => add(field.fieldId),
   });

@@ -1,21 +1,25 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { MousePointerClick } from "lucide-react";
+import { Copy, MousePointerClick, Trash2 } from "lucide-react";
 import { memo } from "react";
 import { api } from "../api/client";
 import type { Query } from "../api/types";
 import { fittingCharts, shapeOf } from "../charts/fit";
 import { TileCard } from "../dashboard/TileCard";
 import { useMessages } from "../i18n/language";
+import { Button } from "../ui/Button";
 import { EmptyState, ErrorState } from "../ui/States";
+import styles from "./canvas.module.css";
 import { defaultsOf, queryOf, type DashboardDocument, type TileDocument } from "./document";
 import { messages } from "./messages";
 import { previewDashboard } from "./previewing";
+import { useBoard } from "./useBoard";
 
 interface Props {
   name: string;
   /** The dashboard's model and filters. */
   frame: Pick<DashboardDocument, "filters"> & { model: string };
   tile: TileDocument;
+  at: number;
 }
 
 async function answerTo(query: Query, { name, frame }: Props, signal: AbortSignal) {
@@ -27,6 +31,17 @@ async function answerTo(query: Query, { name, frame }: Props, signal: AbortSigna
   // Only a dashboard carries its filters, and its latest day, over to another model.
   const document = { ...frame, tiles: [{ chart: "table", ...query }] };
   return (await previewDashboard(name, { document }, {}, signal)).tiles[0]!;
+}
+
+function TileTools({ at }: { at: number }) {
+  const t = useMessages(messages);
+  const board = useBoard();
+  return (
+    <div className={styles.tools} onClick={(event) => event.stopPropagation()}>
+      <Button small variant="quiet" icon={Copy} label={t.duplicate} onClick={() => board.duplicate(at)} />
+      <Button small variant="quiet" icon={Trash2} label={t.deleteTile} onClick={() => board.remove(at)} />
+    </div>
+  );
 }
 
 /** Each tile asks for itself, so that a faulty one leaves the others alone. */
@@ -54,7 +69,7 @@ function AskingTile(props: Props) {
   const hint = tile.chart === "text" ? undefined : <EmptyState icon={MousePointerClick} title={t.dropHere} />;
   const failure = error ? <ErrorState error={error} onRetry={() => void refetch()} /> : undefined;
   return (
-    <TileCard tile={described} answer={shown?.answer}>
+    <TileCard tile={described} answer={shown?.answer} actions={<TileTools at={props.at} />}>
       {query ? failure : hint}
     </TileCard>
   );

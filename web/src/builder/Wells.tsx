@@ -87,7 +87,6 @@ export function FieldWell({ well, ...editing }: TileEditing & { well: Well }) {
   const { tile, model } = editing;
   const [open, setOpen] = useState<number>();
   const target = useDropTarget(`well ${well}`, {
-    isOnCanvas: false,
     accepts: (offer) => offer.well === well && accepts(tile, offer, model),
     onDrop: (offer) => board.addField(offer, board.selected),
   });
@@ -112,6 +111,9 @@ export function FieldWell({ well, ...editing }: TileEditing & { well: Well }) {
             <Chip key={at} {...{ editing, well, at }} shown={each} isOpen={open === at} onOpen={setOpen} />
           ))}
         </ul>
+      )}
+      {well === "measures" && shown.length > 0 && open === undefined && (
+        <p className={styles.hint}>{t.measureHint}</p>
       )}
     </div>
   );

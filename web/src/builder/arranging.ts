@@ -9,6 +9,8 @@ type Size = Pick<Place, "w" | "h">;
 
 export const sizeLimits = { minW: 2, minH: 2, maxH: 100 };
 
+const narrowestFit = 4;
+
 export const layoutOf = (places: Place[]): Layout => places.map((place, at) => ({ ...place, i: String(at) }));
 
 export const placesIn = (layout: Layout): Place[] =>
@@ -22,12 +24,27 @@ export const placesOf = (document: DashboardDocument): Place[] =>
 const isFree = (place: Place, taken: Place[]): boolean =>
   !layoutOf(taken).some((other) => collides(other, { ...place, i: "new" }));
 
-/** The first gap, in reading order, that has room. */
-function freePlace(size: Size, taken: Place[]): Place {
+/** Where there is room, in reading order. There always is at the bottom. */
+function freePlaces(size: Size, taken: Place[]): Place[] {
   const tops = [0, ...taken.map(({ y, h }) => y + h)].sort((a, b) => a - b);
   const lefts = Array.from({ length: grid.columns - size.w + 1 }, (_, x) => x);
   const candidates = tops.flatMap((y) => lefts.map((x) => ({ x, y, w: size.w, h: size.h })));
-  return candidates.find((place) => isFree(place, taken))!;
+  return candidates.filter((place) => isFree(place, taken));
+}
+
+/** A point of the grid, in columns and rows. */
+export type Spot = Pick<Place, "x" | "y">;
+
+const covers = ({ x, y, w, h }: Place, spot: Spot): boolean =>
+  x <= spot.x && spot.x < x + w && y <= spot.y && spot.y < y + h;
+
+/** Over `spot`, narrowed if it must be, and as far up and left as it goes. Failing that, in the first gap. */
+export function freePlace(size: Size, taken: Place[], spot?: Spot): Place {
+  for (let w = size.w; spot && w >= Math.min(size.w, narrowestFit); w--) {
+    const place = freePlaces({ w, h: size.h }, taken).find((each) => covers(each, spot));
+    if (place) return place;
+  }
+  return freePlaces(size, taken)[0]!;
 }
 
 function arranged(document: DashboardDocument, tiles: unknown[], places: Place[]): DashboardDocument {
@@ -43,14 +60,14 @@ export const withPlaces = (document: DashboardDocument, places: Place[]): Dashbo
 export function withTile(
   document: DashboardDocument,
   tile: TileDocument,
-  size: Size = usualSize(tile.chart),
+  { size = usualSize(tile.chart), spot }: { size?: Size; spot?: Spot } = {},
 ) {
   const places = placesOf(document);
-  return arranged(document, [...listOf(document.tiles), tile], [...places, freePlace(size, places)]);
+  return arranged(document, [...listOf(document.tiles), tile], [...places, freePlace(size, places, spot)]);
 }
 
 export const withCopy = (document: DashboardDocument, at: number): DashboardDocument =>
-  withTile(document, listOf(document.tiles)[at] as TileDocument, placesOf(document)[at]);
+  withTile(document, listOf(document.tiles)[at] as TileDocument, { size: placesOf(document)[at] });
 
 export const withoutTile = (document: DashboardDocument, at: number): DashboardDocument =>
   arranged(document, listOf(document.tiles).toSpliced(at, 1), placesOf(document).toSpliced(at, 1));
@@ -68,7 +85,7 @@ export function withTileChanged(document: DashboardDocument, at: number, tile: T
   const others = places.toSpliced(at, 1);
   const inPlace = { x, y, ...usual };
   const fits = x + usual.w <= grid.columns && isFree(inPlace, others);
-  return arranged(document, tiles, places.with(at, fits ? inPlace : freePlace(usual, others)));
+  return arranged(document, tiles, places.with(at, fits ? inPlace : freePlace(usual, others, { x, y })));
 }
 
 export type Step = [across: number, down: number];

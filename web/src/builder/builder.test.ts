@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { moved, placesOf, resized, withCopy, withTile, withTileChanged } from "./arranging";
+import { freePlace, moved, placesOf, resized, withCopy, withTile, withTileChanged } from "./arranging";
 import { queryOf, readTile, withDefault, withoutFilter } from "./document";
 import {
   withChart,
@@ -143,4 +143,16 @@ test("the keys move a tile past its neighbour, and never out of the grid", () =>
     expect(moved(places, 0, step)).toEqual(places);
   expect(resized(places, 0, [1, 0])).toEqual(places);
   expect(tops(resized(places, 0, [0, 1]))).toEqual([0, 4]);
+});
+
+test("a new tile goes where it is dropped, narrowed to fit, or else into the first gap", () => {
+  const taken = [
+    { x: 0, y: 0, w: 8, h: 3 },
+    { x: 0, y: 3, w: 2, h: 7 },
+  ];
+  const size = { w: 6, h: 7 };
+  expect(freePlace(size, taken)).toEqual({ x: 2, y: 3, ...size });
+  expect(freePlace(size, taken, { x: 10.5, y: 1 })).toEqual({ x: 8, y: 0, w: 4, h: 7 });
+  expect(freePlace(size, taken, { x: 10.5, y: 5 })).toEqual({ x: 5, y: 3, ...size });
+  expect(freePlace(size, taken, { x: 1, y: 1 })).toEqual(freePlace(size, taken));
 });

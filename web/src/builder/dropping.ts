@@ -1,10 +1,11 @@
 import { useDndContext, useDroppable } from "@dnd-kit/core";
 import type { Offer } from "./tileFields";
 
-export const canvasId = "canvas";
+export const gridId = "grid";
 
 export interface DropTarget {
-  isOnCanvas: boolean;
+  /** It is the grid of tiles, or scrolls with it. */
+  isInGrid?: boolean;
   accepts: (offer: Offer) => boolean;
   onDrop: (offer: Offer) => void;
 }

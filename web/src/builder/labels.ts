@@ -1,5 +1,6 @@
 import type { Field } from "../api/types";
 import { messages as chartMessages } from "../charts/messages";
+import { subjectsOf } from "../charts/shape";
 import type { Language } from "../i18n/language";
 import { dimensionOf, measureOf } from "../query/choices";
 import { dimensionLabel, measureLabel } from "../query/labels";
@@ -31,10 +32,10 @@ export function shownIn(tile: TileDocument, well: Well, board: Board, language: 
 }
 
 export function titleOf(tile: TileDocument, board: Board, language: Language): string {
-  const [measure, dimension] = (["measures", "dimensions"] as const).map(
-    (well) => shownIn(tile, well, board, language)[0]?.label,
-  );
-  const byFields = measure && dimension ? messages[language].by(measure, dimension) : (measure ?? dimension);
+  const labelsIn = (well: Well) => shownIn(tile, well, board, language).map(({ label }) => label);
+  const subjects = subjectsOf(tile.measures ?? []);
+  const measures = labelsIn("measures").filter((_, place) => subjects[place] === place);
+  const byFields = chartMessages[language].describe(measures, labelsIn("dimensions"));
   const byKind = tile.chart === "text" ? chartMessages[language].names.text : messages[language].emptyTile;
-  return tile.label ?? byFields ?? byKind;
+  return tile.label ?? (byFields || byKind);
 }

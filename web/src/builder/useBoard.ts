@@ -4,7 +4,7 @@ import type { Draft } from "../drafts/useDraft";
 import { useMessages } from "../i18n/language";
 import { useUrlState } from "../routing/location";
 import { toast } from "../ui/Toast";
-import { placesOf, withCopy, withoutTile, withTile, withTileChanged } from "./arranging";
+import { placesOf, withCopy, withoutTile, withTile, withTileChanged, type Spot } from "./arranging";
 import { mostTiles, pruned, tilesOf, type DashboardDocument, type TileDocument } from "./document";
 import { messages } from "./messages";
 import { accepts, withField, type Offer } from "./tileFields";
@@ -36,18 +36,19 @@ export function useBoardOf(draft: Draft<DashboardDocument>, models: Model[], mod
     else change((now) => withTileChanged(now, at, tile), typingIn && `${at} ${typingIn}`);
   }
 
+  const otherModelOf = (offer: Offer) => (offer.model === model.name ? undefined : offer.model);
+
+  const tileOf = (offer: Offer): TileDocument =>
+    withField(pruned({ chart: "table", model: otherModelOf(offer) }), offer, modelNamed(offer.model));
+
   /** With no tile, makes one. */
   function addField(offer: Offer, at?: number) {
-    const blank = pruned({
-      chart: "table" as const,
-      model: offer.model === model.name ? undefined : offer.model,
-    });
     const tile = at === undefined ? undefined : tiles[at];
     if (at === undefined || !tile || !accepts(tile, offer, modelNamed(tile.model))) {
-      return grow(withTile(document, withField(blank, offer, modelNamed(offer.model))));
+      return grow(withTile(document, tileOf(offer)));
     }
     const target =
-      (tile.dimensions ?? tile.measures ?? tile.criteria) ? tile : { ...tile, model: blank.model };
+      (tile.dimensions ?? tile.measures ?? tile.criteria) ? tile : { ...tile, model: otherModelOf(offer) };
     changeTile(at, withField(target, offer, modelNamed(target.model)));
     select(at);
   }
@@ -64,7 +65,8 @@ export function useBoardOf(draft: Draft<DashboardDocument>, models: Model[], mod
     modelNamed,
     changeTile,
     addField,
-    addTile: (tile: TileDocument) => grow(withTile(document, tile)),
+    tileOf,
+    addTile: (tile: TileDocument, spot?: Spot) => grow(withTile(document, tile, { spot })),
     duplicate: (at: number) => grow(withCopy(document, at)),
     remove: (at: number) => {
       select(undefined);

@@ -3,8 +3,7 @@ import { Redo2, Trash2, TriangleAlert, Undo2 } from "lucide-react";
 import { lazy, Suspense, useEffect, useState } from "react";
 import { useMessages } from "../i18n/language";
 import { links } from "../routing/links";
-import { navigate } from "../routing/location";
-import { Button } from "../ui/Button";
+import { Button, LinkButton } from "../ui/Button";
 import { classes } from "../ui/classes";
 import { Menu, Popover } from "../ui/Popover";
 import { ConflictDialog } from "./ConflictDialog";
@@ -74,12 +73,6 @@ export function DraftActions({ draft, isBlank, renderVersion, onProblem }: Props
   useDraftKeys(session);
   if (theirs && open) setOpen(undefined);
   const items = [
-    {
-      label: t.openPublished,
-      icon: Eye,
-      isDisabled: state.version === 0 || state.archived,
-      onSelect: () => navigate(links.view(draft.kind, draft.name)),
-    },
     { label: t.history, icon: FileClock, onSelect: () => setOpen("history") },
     { label: t.discard, icon: Trash2, isDisabled: !hasDraft, onSelect: () => setOpen("discard") },
     {
@@ -132,6 +125,11 @@ export function DraftActions({ draft, isBlank, renderVersion, onProblem }: Props
           onClick={draft.redo}
         />
       </span>
+      {state.version > 0 && !state.archived && (
+        <LinkButton icon={Eye} href={links.view(draft.kind, draft.name)}>
+          {t.openPublished}
+        </LinkButton>
+      )}
       <Menu
         label={t.more}
         align="end"
