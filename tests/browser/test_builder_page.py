@@ -13,7 +13,8 @@ from tests.support.ui import MARKUP, assert_accessible, assert_fits_a_phone, ope
 UPLOAD = """day,region,channel,amount
 2024-03-05,East,Web,100.00
 2025-03-05,East,Web,110.25
-2025-03-06,East,Shop,39.75
+2025-03-06,East,Shop,39.50
+2025-03-07,East,Shop,0.25
 2025-04-01,West,"{}",7000.50
 """.format(MARKUP.replace('"', '""'))
 
@@ -71,6 +72,7 @@ def test_upload_build_publish_view_as_a_restricted_user_and_roll_back(site, new_
     open_as(reader, site, "dashboards/review", role="viewer", attributes=["regions=East"])
     expect(reader.get_by_role("alert")).to_contain_text("review")
     builder.publish("First")
+    expect(page.get_by_role("link", name="Open published")).to_have_attribute("href", "#/dashboards/review")
     reader.reload()
     expect(reader.get_by_role("region", name="Total")).to_contain_text("¥150.00")
     expect(reader.get_by_role("region", name="Total")).to_contain_text("50%")
@@ -132,6 +134,13 @@ def test_tiles_are_arranged_and_set_by_mouse_and_keys_and_previewed(site, page):
     builder.button("Share of total").click()
     expect(builder.tile("Regions")).to_contain_text("Other")
     expect(builder.tile("Regions")).to_contain_text("92.4%")
+
+    box = builder.tile("Regions").bounding_box()
+    drag(page, builder.field("Sales"), builder.tile("Regions"), by=(box["width"] * 1.4, -box["height"] / 4))
+    expect(builder.tile(f"Sales {MARKUP}")).to_contain_text("4,330")
+    assert places(drafted())[2] == [8, 0, 4, 3]
+    builder.tile(f"Sales {MARKUP}").click()
+    page.keyboard.press("Delete")
 
     builder.button("Add text").click()
     expect(builder.settings.get_by_role("textbox", name="Text")).to_be_focused()

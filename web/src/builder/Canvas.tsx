@@ -1,6 +1,6 @@
 import { ChartColumn, LayoutDashboard, Type } from "lucide-react";
 import { useId, useMemo } from "react";
-import { GridLayout, useContainerWidth, type Layout } from "react-grid-layout";
+import { GridLayout, useContainerWidth, type EventCallback } from "react-grid-layout";
 import { grid } from "../dashboard/layout";
 import { useMessages } from "../i18n/language";
 import { Button } from "../ui/Button";
@@ -33,7 +33,10 @@ function Tiles() {
   const { width, mounted, containerRef } = useContainerWidth({ measureBeforeMount: true });
   const helpId = useId();
   const layout = useMemo(() => layoutOf(places).map((item) => ({ ...item, ...sizeLimits })), [places]);
-  const keep = (next: Layout) => draft.change((now) => withPlaces(now, placesIn(next)));
+  const keep: EventCallback = (next, item) => {
+    draft.change((now) => withPlaces(now, placesIn(next)));
+    if (item) board.select(Number(item.i));
+  };
   const place = selected === undefined ? undefined : places[selected];
   const spot = usePointedSpot(containerRef);
   const target = useDropTarget(gridId, {
@@ -94,9 +97,11 @@ export function Canvas() {
     <section
       aria-label={t.canvas}
       className={styles.canvas}
-      onClick={({ target }) => {
+      onMouseDown={({ target }) => {
         const isOnNothing =
-          target instanceof Element && !target.closest("[role=group], button, .react-grid-item");
+          target instanceof Element &&
+          !target.matches(`.${styles.scroller}`) &&
+          !target.closest("[role=group], button, .react-grid-item");
         if (isOnNothing) board.select(undefined);
       }}
     >

@@ -1,7 +1,7 @@
 import { useDndContext } from "@dnd-kit/core";
 import { useEffect, useState, type RefObject } from "react";
-import { grid, usualSize } from "../dashboard/layout";
-import { freePlace, type Spot } from "./arranging";
+import { grid } from "../dashboard/layout";
+import { freePlace, sizeOf, type Spot } from "./arranging";
 import styles from "./canvas.module.css";
 import type { Offer } from "./tileFields";
 import { useBoard } from "./useBoard";
@@ -28,7 +28,7 @@ export function usePointedSpot(element: RefObject<HTMLElement | null>): Spot | u
 export function Landing({ spot }: { spot: Spot | undefined }) {
   const board = useBoard();
   const offer = useDndContext().active?.data.current as Offer;
-  const { x, y, w, h } = freePlace(usualSize(board.tileOf(offer).chart), board.places, spot);
+  const { x, y, w, h } = freePlace(sizeOf(board.tileOf(offer)), board.places, spot);
   const across = (columns: number) => `(100% + ${grid.gap}px) * ${columns / grid.columns}`;
   const style = {
     left: `calc(${across(x)})`,

@@ -1,4 +1,5 @@
 import { cloneLayout, collides, moveElement, verticalCompactor, type Layout } from "react-grid-layout/core";
+import { subjectsOf } from "../charts/shape";
 import { grid, placeTiles, usualSize, type Place } from "../dashboard/layout";
 import { isMap, isSameValue } from "../drafts/documents";
 import { listOf, pruned, readTile, tilesOf, type DashboardDocument, type TileDocument } from "./document";
@@ -10,6 +11,13 @@ type Size = Pick<Place, "w" | "h">;
 export const sizeLimits = { minW: 2, minH: 2, maxH: 100 };
 
 const narrowestFit = 4;
+
+/** Numbers stand side by side, so each needs its own room. */
+export function sizeOf(tile: TileDocument): Size {
+  const { w, h } = usualSize(tile.chart);
+  const numbers = tile.chart === "number" ? new Set(subjectsOf(tile.measures ?? [])).size : 1;
+  return { w: Math.min(grid.columns, w * Math.max(1, numbers)), h };
+}
 
 export const layoutOf = (places: Place[]): Layout => places.map((place, at) => ({ ...place, i: String(at) }));
 
@@ -60,7 +68,7 @@ export const withPlaces = (document: DashboardDocument, places: Place[]): Dashbo
 export function withTile(
   document: DashboardDocument,
   tile: TileDocument,
-  { size = usualSize(tile.chart), spot }: { size?: Size; spot?: Spot } = {},
+  { size = sizeOf(tile), spot }: { size?: Size; spot?: Spot } = {},
 ) {
   const places = placesOf(document);
   return arranged(document, [...listOf(document.tiles), tile], [...places, freePlace(size, places, spot)]);
@@ -72,20 +80,26 @@ export const withCopy = (document: DashboardDocument, at: number): DashboardDocu
 export const withoutTile = (document: DashboardDocument, at: number): DashboardDocument =>
   arranged(document, listOf(document.tiles).toSpliced(at, 1), placesOf(document).toSpliced(at, 1));
 
-/** A tile that nobody has resized takes the usual size of its new chart. */
+/** A tile that nobody has resized takes the usual size of what it now shows. */
 export function withTileChanged(document: DashboardDocument, at: number, tile: TileDocument) {
   const before = readTile(listOf(document.tiles)[at]);
   const tiles = listOf(document.tiles).with(at, pruned(tile));
   const places = placesOf(document);
   const { x, y, ...size } = places[at]!;
-  const usual = usualSize(tile.chart);
-  const isAsBefore = isSameValue(usual, usualSize(before.chart));
-  if (isAsBefore || (before.layout && !isSameValue(size, usualSize(before.chart))))
-    return { ...document, tiles };
+  const usual = sizeOf(tile);
+  const isAsBefore = isSameValue(usual, sizeOf(before));
+  if (isAsBefore || (before.layout && !isSameValue(size, sizeOf(before)))) return { ...document, tiles };
   const others = places.toSpliced(at, 1);
   const inPlace = { x, y, ...usual };
   const fits = x + usual.w <= grid.columns && isFree(inPlace, others);
-  return arranged(document, tiles, places.with(at, fits ? inPlace : freePlace(usual, others, { x, y })));
+  return arranged(
+    document,
+    tiles,
+    places.with(
+      at,
+      fits ? inPlace : freePlace(usual, others, tile.chart === before.chart ? undefined : { x, y }),
+    ),
+  );
 }
 
 export type Step = [across: number, down: number];

@@ -156,3 +156,11 @@ test("a new tile goes where it is dropped, narrowed to fit, or else into the fir
   expect(freePlace(size, taken, { x: 10.5, y: 5 })).toEqual({ x: 5, y: 3, ...size });
   expect(freePlace(size, taken, { x: 1, y: 1 })).toEqual(freePlace(size, taken));
 });
+
+test("a number tile widens for a second measure, and not for a comparison", () => {
+  const document = withTile({}, add(blank, "sales"));
+  const [one] = document.tiles;
+  const widthAs = (tile) => placesOf(withTileChanged(document, 0, tile))[0].w;
+  expect(widthAs(withRemark(one, 0, [{ shift: "1 year" }], model))).toBe(4);
+  expect(widthAs(add(one, "orders"))).toBe(8);
+});
