@@ -1,3 +1,4 @@
+import { useQuery } from "@tanstack/react-query";
 import { Compass, Eye, Lock } from "lucide-react";
 import { Suspense, useRef } from "react";
 import { credentials } from "../api/client";
@@ -15,11 +16,16 @@ import { useHasRole, viewAs } from "./session";
 import styles from "./Shell.module.css";
 import { useStore } from "./store";
 
+function RoutedPage({ code, segment }: NonNullable<ReturnType<typeof findRoute>>) {
+  const Page = useQuery({ ...code, throwOnError: true }).data?.default;
+  return Page ? <Page name={decodeURIComponent(segment)} /> : <Loading />;
+}
+
 function CurrentPage({ path }: { path: string }) {
   const t = useMessages(messages);
   const route = findRoute(path);
   const isAllowed = useHasRole(route?.role ?? "viewer");
-  if (route && isAllowed) return <route.Page name={route.name} />;
+  if (route && isAllowed) return <RoutedPage {...route} />;
   return (
     <EmptyState icon={route ? Lock : Compass} title={route ? t.notAllowed : t.noPage}>
       <LinkButton href={links.home}>{t.goHome}</LinkButton>
