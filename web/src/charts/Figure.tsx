@@ -1,123 +1,101 @@
-import { useLayoutEffect, useRef, useState, type CSSProperties, type MouseEvent } from "react";
+import { useEffect, useEffectEvent, useLayoutEffect, useRef } from "react";
 import { useMessages } from "../i18n/language";
 import { classes } from "../ui/classes";
 import { Legend, Tooltip } from "./Entries";
 import styles from "./Figure.module.css";
-import type { Drawing } from "./kind";
+import type { Drawing, Mark } from "./kind";
 import { messages } from "./messages";
-import type { ChartProps } from "./props";
-import { Surface, type Target } from "./surface";
+import { Surface } from "./surface";
+import { usePointing, type Handlers, type Pointing } from "./usePointing";
 
-/** The pointer must travel so many pixels before a press is a drag. */
-const SLOP = 6;
+type Abilities = Record<"selects" | "opens" | "zooms", boolean>;
 
-interface FigureProps extends Pick<ChartProps, "hidesLegend" | "onSelect" | "onZoom" | "onOpenRows"> {
+function hintsOf({ by, from }: Pointing, { selects, opens, zooms }: Abilities, t: typeof messages.en) {
+  if (from !== undefined) return by === "keys" ? [t.enterZooms] : [];
+  const hints = {
+    mouse: [
+      selects && t.clickFilters,
+      opens && (selects ? t.rightClickOpens : t.clickOpens),
+      zooms && t.dragZooms,
+    ],
+    touch: [selects ? t.tapFilters : opens && t.tapOpens],
+    keys: [selects && t.enterFilters, opens && t.enterOpens, zooms && t.arrowsSpan],
+  };
+  return hints[by].filter((hint) => hint !== false);
+}
+
+const spoken = ({ title, entries }: Mark) =>
+  [title, ...entries.map(({ label, text }) => `${label} ${text}`)].join("; ");
+
+interface FigureProps extends Handlers {
   drawing: Drawing;
   name: string;
+  hidesLegend?: boolean;
 }
 
-interface Pointing {
-  x: number;
-  y: number;
-  target?: Target;
-  shade?: CSSProperties;
-}
-
-/** A drawing, with its legend and tooltip, and what the pointer does to it. */
-export function Figure({ drawing, name, hidesLegend, onSelect, onZoom, onOpenRows }: FigureProps) {
+/** A drawing, with its legend and tooltip. `name` says what it shows. */
+export function Figure({ drawing, name, hidesLegend, ...handlers }: FigureProps) {
   const t = useMessages(messages);
   const host = useRef<HTMLDivElement>(null);
   const surface = useRef<Surface>(null);
-  const pressedAt = useRef<number>(undefined);
-  const [pointing, setPointing] = useState<Pointing & { drawing: Drawing }>();
+  const { pointing, leave, pointerEvents, keyEvents } = usePointing(
+    drawing,
+    () => surface.current!,
+    handlers,
+  );
   useLayoutEffect(() => {
     const made = new Surface(host.current!);
     surface.current = made;
     return () => made.dispose();
   }, []);
   useLayoutEffect(() => surface.current!.draw(drawing), [drawing]);
+  const onScroll = useEffectEvent(() => pointing?.by !== "keys" && leave());
+  useEffect(() => {
+    const listening = new AbortController();
+    addEventListener("scroll", () => onScroll(), { capture: true, signal: listening.signal });
+    return () => listening.abort();
+  }, []);
 
-  const timeline = onZoom && drawing.timeline;
-  const markOf = (target?: Target) => target && drawing.markAt(target.index, target.series);
-
-  function locate({ clientX, clientY }: MouseEvent): { target?: Target; dragged?: [number, number] } {
-    const { left, top } = host.current!.getBoundingClientRect();
-    const from = pressedAt.current;
-    if (!timeline || from === undefined || Math.abs(clientX - from) < SLOP) {
-      return { target: surface.current!.targetAt(clientX - left, clientY - top) };
-    }
-    const periodAt = (x: number) =>
-      Math.max(0, Math.min(surface.current!.bandAt(x - left), timeline.starts.length - 1));
-    return { dragged: [periodAt(Math.min(from, clientX)), periodAt(Math.max(from, clientX))] };
-  }
-
-  function point(event: MouseEvent): void {
-    const { target, dragged } = locate(event);
-    const bands = dragged ?? (drawing.bands && target && markOf(target) && [target.index, target.index]);
-    const [start, length] = bands ? surface.current!.spanOf(bands[0], bands[1]) : [];
-    const shade = drawing.bands === "x" ? { left: start, width: length } : { top: start, height: length };
-    setPointing({ x: event.clientX, y: event.clientY, target, shade: bands && shade, drawing });
-  }
-
-  function click(event: MouseEvent): void {
-    const { target, dragged } = locate(event);
-    pressedAt.current = undefined;
-    const mark = markOf(target);
-    if (dragged && timeline) {
-      const { starts, ...dimension } = timeline;
-      const [first, last] = [starts[dragged[0]], starts[dragged[1]]];
-      if (first && last) onZoom(first, last, dimension);
-      setPointing(undefined);
-    } else if (onSelect && mark?.cell?.length) onSelect(mark.cell);
-    else openRows(event);
-  }
-
-  function openRows(event: MouseEvent): void {
-    const mark = markOf(locate(event).target);
-    if (!onOpenRows || !mark?.cell) return;
-    event.preventDefault();
-    setPointing(undefined);
-    onOpenRows(mark.cell, mark.measure);
-  }
-
-  const current = pointing?.drawing === drawing ? pointing : undefined;
-  const mark = markOf(current?.target);
-  const selects = Boolean(onSelect && mark?.cell?.length);
-  const opens = Boolean(onOpenRows && mark?.cell);
-  const hints = [
-    selects && t.clickFilters,
-    opens && (selects ? t.rightClickOpens : t.clickOpens),
-    timeline && t.dragZooms,
-  ];
+  const mark = pointing && drawing.markAt(pointing.target.index, pointing.target.series);
+  const selects = Boolean(handlers.onSelect && mark?.cell?.length);
+  const opens = Boolean(handlers.onOpenRows && mark?.cell);
+  const zooms = Boolean(handlers.onZoom && drawing.timeline);
+  const [start, length] = pointing?.span ?? [];
+  const shade = drawing.bands === "x" ? { left: start, width: length } : { top: start, height: length };
   return (
     <div className={classes(styles.figure, drawing.hasLegendBeside && styles.beside)}>
-      {!hidesLegend && drawing.legend.length > 0 && <Legend entries={drawing.legend} onSelect={onSelect} />}
-      <div className={styles.scroller} role="img" aria-label={name} tabIndex={drawing.leastHeight && 0}>
+      {!hidesLegend && drawing.legend.length > 0 && (
+        <Legend entries={drawing.legend} onSelect={handlers.onSelect} />
+      )}
+      {/* As an application, it gets the arrow keys from a screen reader. */}
+      <div
+        className={styles.scroller}
+        role="application"
+        aria-label={name}
+        aria-description={t.arrowsRead}
+        tabIndex={0}
+        {...keyEvents}
+      >
         <div
+          aria-hidden
+          data-plot
           className={classes(styles.plot, (selects || opens) && styles.active)}
           style={{ minHeight: drawing.leastHeight }}
-          onPointerDown={(event) => {
-            pressedAt.current = event.button === 0 ? event.clientX : undefined;
-          }}
-          onPointerMove={(event) => {
-            if (event.buttons !== 1) pressedAt.current = undefined;
-            if (locate(event).dragged) event.currentTarget.setPointerCapture(event.pointerId);
-          }}
-          onMouseMove={point}
-          onMouseLeave={() => setPointing(undefined)}
-          onClick={click}
-          onContextMenu={openRows}
+          {...pointerEvents}
         >
-          {current?.shade && <div className={classes(styles.shade, "not-printed")} style={current.shade} />}
+          {pointing?.span && <div className={classes(styles.shade, "not-printed")} style={shade} />}
           <div ref={host} className={styles.host} />
         </div>
       </div>
-      {current && mark && (
+      <p className="for-screen-readers" aria-live="polite">
+        {mark && pointing.by === "keys" && spoken(mark)}
+      </p>
+      {mark && (
         <Tooltip
           mark={mark}
-          hints={hints.filter((hint) => typeof hint === "string")}
-          x={current.x}
-          y={current.y}
+          hints={hintsOf(pointing, { selects, opens, zooms }, t)}
+          x={pointing.x}
+          y={pointing.y}
         />
       )}
     </div>

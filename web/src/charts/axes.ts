@@ -17,12 +17,12 @@ export const widthOf = (label: string): number =>
 export const widestOf = (labels: string[]): number =>
   labels.reduce((widest, label) => Math.max(widest, widthOf(label)), 0);
 
-/** `room` is the width of a label. Every name is shown while a few letters of each fit. */
+/** `room` is the width of a label. Every name is shown while a few letters of each fit, and every period while it fits whole. */
 export function categoryAxis(
   { labels, isChronological }: { labels: string[]; isChronological?: boolean },
   room: number,
 ) {
-  const showsAll = !isChronological && room >= 30;
+  const showsAll = isChronological ? room > 30 && room > widestOf(labels) : room >= 30;
   return {
     type: "category",
     data: labels,
@@ -48,7 +48,7 @@ export function valueAxis(measure: Measure, length: number) {
     minInterval: measure.field.type === "integer" ? 1 : 0,
     axisLine: { show: false },
     axisTick: { show: false },
-    axisLabel: { ...smallText, hideOverlap: true, formatter: (value: number) => measure.brief(value) },
+    axisLabel: { ...smallText, hideOverlap: true, formatter: (value: number) => measure.tick(value) },
     splitLine: { lineStyle: { color: "var(--border)" } },
   } as const;
 }

@@ -13,14 +13,18 @@ import { subjectsOf } from "./shape";
 export interface Measure extends MeasureColumn {
   /** With all its digits, whatever its format leaves out. */
   exact: (value: unknown) => string;
-  /** Short enough for an axis. */
+  /** Short enough to stand beside its mark. */
   brief: (value: unknown) => string;
+  /** A round number on an axis, with the digits that tell it from its neighbours. */
+  tick: (value: number) => string;
 }
 
 /** A measure, with its earlier values, changes and shares. */
 export interface Subject extends Measure {
   remarks: Measure[];
 }
+
+const BRIEF_LENGTH = 9;
 
 /** Stands in a row for the values that `top` leaves out. */
 export const OTHER = Symbol("other");
@@ -47,8 +51,14 @@ function exactFormat({ type, format = {} }: Field): NumberFormat {
 function withSpellings(column: MeasureColumn, exact: MeasureColumn, language: Language): Measure {
   const { style, prefix, suffix } = column.field.format ?? {};
   const short: NumberFormat = { style: style === "percent" ? style : "compact", prefix, suffix };
-  const brief = (value: unknown) => (value === null ? "" : formatNumber(value as number, language, short));
-  return { ...column, exact: exact.show, brief };
+  const tick = (value: number) => formatNumber(value, language, short, { digits: 12 });
+  const brief = (value: unknown) => {
+    const shown = column.show(value);
+    return shown.length <= BRIEF_LENGTH || style === "percent"
+      ? shown
+      : formatNumber(value as number, language, short);
+  };
+  return { ...column, exact: exact.show, brief, tick };
 }
 
 export function chartDataOf(

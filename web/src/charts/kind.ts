@@ -41,6 +41,8 @@ export interface Drawing {
   bands?: "x" | "y";
   /** The bands' periods, if they follow each other in time. */
   timeline?: { name: string; grain: Grain; starts: string[] };
+  /** How many indexes `markAt` takes. */
+  count: number;
   markAt: (index: number, series?: number) => Mark | undefined;
 }
 

@@ -111,17 +111,25 @@ function optionOf(plot: Plot, { width, height }: Size): EChartsOption {
     const names = categoryAxis(categories, Math.max(40, width * 0.34));
     return {
       grid: { ...plotArea, top: 0, right: style.isStacked ? 12 : 60 },
-      xAxis: { ...valueAxis(measure, width / 2), show: style.isStacked ?? false },
+      xAxis: {
+        ...valueAxis(measure, width / 2),
+        ...(!style.isStacked && { show: false, max: ({ max }) => Math.max(0, max) || null }),
+      },
       yAxis: { ...names, inverse: true, axisLabel: { ...names.axisLabel, color: "var(--text)" } },
       series,
     };
   }
-  const right = plot.series.find(({ subject }) => isOnRight[subject]);
-  const rightAxes = right ? [{ ...valueAxis(right.measure, height), splitLine: { show: false } }] : [];
+  const axisOn = (isRight: boolean) => {
+    const own = plot.series.filter(({ subject }) => isOnRight[subject] === isRight);
+    // A bar or an area is read by its size, so it starts at zero. A line is read by its slope.
+    const scale = own.every(({ subject }) => style.marks(subject) === "line");
+    return own[0] ? [{ ...valueAxis(own[0].measure, height), scale }] : [];
+  };
+
   return {
     grid: plotArea,
     xAxis: categoryAxis(categories, (width - 60) / categories.values.length - 4),
-    yAxis: [valueAxis(measure, height), ...rightAxes],
+    yAxis: [...axisOn(false), ...axisOn(true).map((axis) => ({ ...axis, splitLine: { show: false } }))],
     series,
   };
 }
@@ -157,8 +165,17 @@ function legendOf({ data, split, series, isOnRight }: Plot): Entry[] {
     }));
 }
 
+/** The server does not narrow a tile by its own picks, so a range that was dragged on it is cut out here. */
+function zoomed(data: ChartData): ChartData {
+  const ranges = data.selected.filter(({ isRange }) => isRange);
+  const rows = data.rows.filter((row) => !isFaded({ ...data, selected: ranges }, row));
+  const selected = data.selected.filter(({ isRange }) => !isRange);
+  return rows.length > 0 ? { ...data, rows, selected } : data;
+}
+
 /** Categories along one axis, and lines or bars along the other. */
-export function drawPlot(data: ChartData, style: PlotStyle): Drawing | Refusal {
+export function drawPlot(whole: ChartData, style: PlotStyle): Drawing | Refusal {
+  const data = zoomed(whole);
   const { subjects = data.subjects, isStacked } = style;
   const [across, split] = acrossFirst(data);
   const categories = categoriesOf(data, across, style.mayLie);
@@ -183,6 +200,7 @@ export function drawPlot(data: ChartData, style: PlotStyle): Drawing | Refusal {
     leastHeight: lies ? count * (6 + 14 * abreast) : undefined,
     bands: lies ? "y" : "x",
     timeline: timelineOf(categories),
+    count,
     markAt: (index, place) => markAt(plot, index, place),
   };
 }

@@ -1,4 +1,5 @@
-import { Rows3 } from "lucide-react";
+import { TextSearch } from "lucide-react";
+import { memo } from "react";
 import { send } from "../api/client";
 import type { Dashboard, Field, QueryAnswer } from "../api/types";
 import type { ChartProps } from "../charts/props";
@@ -12,15 +13,16 @@ import { periodsCriterion } from "../values/periods";
 import { carry } from "./carry";
 import { criteriaAround, type View } from "./criteria";
 import { messages } from "./messages";
-import { withClicked, withRange } from "./picks";
+import { withClicked, withRange, type TilePick } from "./picks";
 import { TileCard, titleOf } from "./TileCard";
 import { openRows } from "./TileRows";
-import { changeView } from "./useTiles";
+import { changeView, presentView } from "./useTiles";
 
 interface DashboardTileProps {
   dashboard: Dashboard;
   place: number;
-  view: View;
+  /** Its own picks. */
+  selected: TilePick[];
   answer: QueryAnswer | undefined;
   /** The view that `answer` answers, which lags behind while the next one loads. */
   answered: View;
@@ -28,15 +30,16 @@ interface DashboardTileProps {
   fields: Field[];
 }
 
-function handlersOf({ dashboard, place, view }: DashboardTileProps): Partial<ChartProps> {
+function handlersOf({ dashboard, place }: DashboardTileProps): Partial<ChartProps> {
   const { selectable, mayOpenRows } = dashboard.tiles[place]!;
   const onOpenRows: ChartProps["onOpenRows"] = (cell, measure) => openRows({ tile: place, cell, measure });
   const onSelect: ChartProps["onSelect"] = (cell) => {
     const own = cell.filter(({ name }) => selectable.includes(name));
-    if (own.length > 0) changeView({ picks: withClicked(view.picks, place, own) });
+    if (own.length > 0) changeView({ picks: withClicked(presentView().picks, place, own) });
   };
   // Where the time is a shared filter, a drag sets that, so that its chip tells the truth.
   const onZoom: ChartProps["onZoom"] = (first, last, { name, grain }) => {
+    const view = presentView();
     if (dashboard.filters.some((filter) => filter.name === name)) {
       changeView({
         criteria: replaceField(view.criteria, name, [periodsCriterion(name, grain, first, last)]),
@@ -49,8 +52,8 @@ function handlersOf({ dashboard, place, view }: DashboardTileProps): Partial<Cha
   return { ...(selectable.length > 0 && { onSelect, onZoom }), ...(mayOpenRows && { onOpenRows }) };
 }
 
-export function DashboardTile(props: DashboardTileProps) {
-  const { dashboard, place, view, answer, answered, fields } = props;
+function LinkedTile(props: DashboardTileProps) {
+  const { dashboard, place, selected, answer, answered, fields } = props;
   const t = useMessages(messages);
   const language = useLanguage();
   const tile = dashboard.tiles[place]!;
@@ -66,11 +69,11 @@ export function DashboardTile(props: DashboardTileProps) {
   };
   const actions = answer && (
     <>
-      {tile.mayOpenRows && (
+      {tile.mayOpenRows && tile.chart !== "number" && (
         <Button
           small
           variant="quiet"
-          icon={Rows3}
+          icon={TextSearch}
           label={t.openRows}
           onClick={() => openRows({ tile: place, cell: [], measure: tile.query?.measures?.[0] })}
         />
@@ -83,9 +86,18 @@ export function DashboardTile(props: DashboardTileProps) {
   return (
     <TileCard
       {...handlersOf(props)}
-      {...{ tile, answer, actions }}
-      selected={view.picks.filter((pick) => pick.tile === place)}
+      {...{ tile, answer, actions, selected }}
       note={tile.query && names.length > 0 ? t.notNarrowed(names) : undefined}
     />
   );
 }
+
+/** A click changes the view before there is an answer to it. Until then, only a tile whose picks it changed is drawn. */
+export const DashboardTile = memo(
+  LinkedTile,
+  (a, b) =>
+    a.dashboard === b.dashboard &&
+    a.answer === b.answer &&
+    a.answered === b.answered &&
+    JSON.stringify(a.selected) === JSON.stringify(b.selected),
+);

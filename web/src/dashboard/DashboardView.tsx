@@ -65,7 +65,8 @@ interface DashboardViewProps {
 export function DashboardView({ queryKey, ask, isDraft, ...given }: DashboardViewProps) {
   const t = useMessages(messages);
   const { view, query } = useTiles(queryKey, ask);
-  const { data, error, refetch } = query;
+  const { error, refetch } = query;
+  const data = error ? undefined : query.data;
   const dashboard = data?.dashboard ?? given.dashboard;
   if (!dashboard) return <Loading />;
   const { name, model, filters, tiles } = dashboard;
@@ -120,7 +121,8 @@ export function DashboardView({ queryKey, ask, isDraft, ...given }: DashboardVie
               style={{ "--x": x + 1, "--y": y + 1, "--w": w, "--h": h } as CSSProperties}
             >
               <DashboardTile
-                {...{ dashboard, place, view, fields }}
+                {...{ dashboard, place, fields }}
+                selected={view.picks.filter((pick) => pick.tile === place)}
                 answer={data?.tiles[place]}
                 answered={data?.view ?? view}
               />

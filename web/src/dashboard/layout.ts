@@ -11,6 +11,9 @@ const sizes: Partial<Record<Chart, Pick<Place, "w" | "h">>> = {
 
 export const usualSize = (chart: Chart): Pick<Place, "w" | "h"> => sizes[chart] ?? { w: 6, h: 7 };
 
+/** Room for its lines, at about two to a row of the grid. */
+const textHeight = (text: string): number => Math.min(12, 1 + Math.ceil(text.split("\n").length / 2));
+
 /** Shares out the columns that a row of tiles leaves empty. */
 function widen(row: Place[]): void {
   row.forEach((place, at) => {
@@ -20,12 +23,12 @@ function widen(row: Place[]): void {
 }
 
 /** A place for every tile. Those that have none follow the rest, in rows of tiles of one height. */
-export function placeTiles(tiles: { chart: Chart; layout?: Place | null }[]): Place[] {
+export function placeTiles(tiles: { chart: Chart; layout?: Place | null; text?: string | null }[]): Place[] {
   let bottom = Math.max(0, ...tiles.map(({ layout }) => (layout ? layout.y + layout.h : 0)));
   let row: Place[] = [];
-  return tiles.map(({ chart, layout }) => {
+  return tiles.map(({ chart, layout, text }) => {
     if (layout) return layout;
-    const { w, h } = usualSize(chart);
+    const { w, h } = { ...usualSize(chart), ...(text && { h: textHeight(text) }) };
     if (row[0]?.h !== h || (row.length + 1) * w > grid.columns) {
       row = [];
       bottom += h;

@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery, type QueryKey } from "@tanstack/react-query";
 import type { Dashboard, Schemas } from "../api/types";
-import { setUrlState, useUrlState } from "../routing/location";
+import { readUrlState, setUrlState, useUrlState } from "../routing/location";
 import type { View } from "./criteria";
 import { selectionsOf } from "./picks";
 
@@ -9,6 +9,11 @@ export type Ask = (
   request: Schemas["DashboardRequest"],
   signal: AbortSignal,
 ) => Promise<Schemas["DashboardAnswer"] & { dashboard: Dashboard }>;
+
+export const presentView = (): View => ({
+  criteria: readUrlState("criteria", []),
+  picks: readUrlState("picks", []),
+});
 
 export function changeView(change: Partial<View>): void {
   const entries = Object.entries(change).map(
@@ -27,6 +32,8 @@ export function useTiles(queryKey: QueryKey, ask: Ask) {
     queryKey: [...queryKey, view],
     queryFn: async ({ signal }) => ({ ...(await ask(request, signal)), view }),
     placeholderData: keepPreviousData,
+    // A view that was seen before is shown at once, and asked for again behind it.
+    staleTime: 0,
   });
   return { view, query };
 }

@@ -36,6 +36,12 @@ export const useFragment = (): string => useStore(fragment);
 /** Still percent-encoded. */
 export const usePath = (): string => split(useFragment())[0];
 
+/** For an event's handler, which then need not change with the state. */
+export function readUrlState<T>(key: string, usual: T): T {
+  const text = split(location.hash)[1].get(key);
+  return text === null ? usual : (JSON.parse(text) as T);
+}
+
 /** Sets several keys in one step of the browser's history. `undefined` removes one. */
 export function setUrlState(state: Record<string, unknown>, options?: { replace?: boolean }): void {
   const next = withState(location.hash, state);

@@ -23,13 +23,13 @@ function precisionOf(value: number | string, { style, decimals }: NumberFormat):
 
 /**
  * Decimals and large integers come as strings, which `Intl` reads exactly. So they lose digits only where a
- * format asks for fewer.
+ * format asks for fewer. `digits` sets the most significant digits instead.
  */
 export function formatNumber(
   value: number | string,
   language: Language,
   format: NumberFormat = {},
-  { signed = false } = {},
+  { signed = false, digits: significant }: { signed?: boolean; digits?: number } = {},
 ): string {
   if (!Number.isFinite(Number(value))) return String(value);
   const digits = formatter(language, {
@@ -37,7 +37,7 @@ export function formatNumber(
     notation: format.style === "compact" ? "compact" : "standard",
     useGrouping: format.style !== "plain",
     signDisplay: signed ? "exceptZero" : "negative",
-    ...precisionOf(value, format),
+    ...(significant ? { maximumSignificantDigits: significant } : precisionOf(value, format)),
   }).format(value as number | Intl.StringNumericLiteral);
   return digits.replace(/^[+-]?/, (sign) => sign + (format.prefix ?? "")) + (format.suffix ?? "");
 }

@@ -67,6 +67,7 @@ function drawFunnel(data: ChartData): Drawing | Refusal {
     legend: [],
     leastHeight: 20 * stages.length,
     bands: "y",
+    count: stages.length,
     markAt: (index) => stages[index]?.mark,
   };
 }

@@ -71,6 +71,7 @@ function drawHeatmap(data: ChartData): Drawing | Refusal {
     },
     legend: least < most ? [end(least), end(most)] : [],
     leastHeight: 24 + 18 * down.values.length,
+    count: rows.length,
     markAt: (index) => markOf(data, rows[index]!),
   };
 }

@@ -41,6 +41,7 @@ function drawPie(data: ChartData): Drawing {
       cell: cellAt(dimensions, row),
     })),
     hasLegendBeside: true,
+    count: rows.length,
     markAt: (index) => markOf(data, rows[index]!),
   };
 }

@@ -49,6 +49,7 @@ function drawScatter(data: ChartData): Drawing | Refusal {
       isFaded: isPicked(data.selected, split!, value) === false,
       cell: cellAt([split!], [null, value]),
     })),
+    count: rows.length,
     markAt: (index) => markOf(data, rows[index]!),
   };
 }
