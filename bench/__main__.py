@@ -8,7 +8,19 @@ from pathlib import Path
 import duckdb
 
 import bench
-from bench import commands, dashboards, exports, load, pages, queries, restricted, rollups, scale, snapshot
+from bench import (
+    browser,
+    commands,
+    dashboards,
+    exports,
+    load,
+    pages,
+    queries,
+    restricted,
+    rollups,
+    scale,
+    snapshot,
+)
 from bench.bank import Bank
 from bench.driver import PROGRAM
 from bench.figures import Table
@@ -24,6 +36,7 @@ SECTIONS: dict[str, Callable[[Bank], Table]] = {
     "other-queries": queries.measure_other_shapes,
     "dashboards": dashboards.measure,
     "dashboard-load": dashboards.measure_load,
+    "browser": browser.measure,
     "rollups": rollups.measure,
     "restricted": restricted.measure,
     "scale": scale.measure,

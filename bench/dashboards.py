@@ -42,7 +42,7 @@ FILTERS: tuple[tuple[str, Criteria, float], ...] = (
 
 def measure(bank: Bank) -> Table:
     table = Table("The six-tile overview, caches off", ["filters", "figure"])
-    project, draw = _built(bank), random.Random(bank.seed)
+    project, draw = built_overview(bank), random.Random(bank.seed)
     with project.serve() as server:
         admin = server.client(project.token())
         for name, criteria, goal in FILTERS:
@@ -67,7 +67,7 @@ def measure(bank: Bank) -> Table:
 def measure_load(bank: Bank) -> Table:
     headings = ["filters", "median", "99th percentile", "figure"]
     table = Table(f"The overview with {CONNECTIONS} connections at once, caches off", headings)
-    project, draw = _built(bank), random.Random(bank.seed)
+    project, draw = built_overview(bank), random.Random(bank.seed)
     with project.serve() as server:
         for name, criteria, _ in FILTERS[::2]:
             requests = _requests(draw, criteria, REQUESTS_DRAWN)
@@ -94,7 +94,7 @@ def measure_growth(bank: Bank) -> Table:
 def _tile_times(bank: Bank) -> dict[str, float]:
     """Every bank gets the same requests."""
     draw = random.Random(bank.seed)
-    building, project = timed(partial(_built, bank))
+    building, project = timed(partial(built_overview, bank))
     with project.serve() as server:
         client = server.client(project.token())
         seconds = {
@@ -106,7 +106,7 @@ def _tile_times(bank: Bank) -> dict[str, float]:
     return seconds | {"`reckoner accelerate`, from nothing": building}
 
 
-def _built(bank: Bank) -> Project:
+def built_overview(bank: Bank) -> Project:
     project = bank.project(resources=("activity", "overview"))
     project.accelerate()
     return project
