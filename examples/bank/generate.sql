@@ -35,10 +35,14 @@ CREATE OR REPLACE MACRO owner_of(account) AS
     CASE WHEN account < teller_count() THEN account ELSE below(account, 4, customer_count()) END;
 CREATE OR REPLACE MACRO branch_of(account) AS
     CASE WHEN account < teller_count() THEN account % branch_count() ELSE skewed(account, 5, branch_count()) END;
+CREATE OR REPLACE MACRO product_of(account) AS pick(account, 20, ['current', 'current', 'term', 'term', 'loan']);
 CREATE OR REPLACE MACRO teller_at(branch, id, salt) AS branch + branch_count() * below(id, salt, 4);
 
 -- Account detail: two years of postings. One in 97 reverses a posting made shortly before it.
-CREATE OR REPLACE MACRO day_of(posting) AS posting * 731 // row_count();
+-- Business grows, and has its seasons. These two turn a share of the postings into a share of the two years.
+CREATE OR REPLACE MACRO grown(share) AS share + 0.2 * share * (1 - share);
+CREATE OR REPLACE MACRO seasoned(share) AS share - 0.006 * sin(4 * pi() * share) - 0.0035 * sin(8 * pi() * share);
+CREATE OR REPLACE MACRO day_of(posting) AS floor(731 * seasoned(grown(posting / row_count())))::BIGINT;
 CREATE OR REPLACE MACRO serial_no(posting) AS day_text(day_of(posting))::BIGINT * 10000000000 + posting + 1;
 COPY (
     WITH postings AS (
@@ -46,8 +50,9 @@ COPY (
         FROM range(row_count()) t(i)
     ), drawn AS (
         SELECT *, skewed(origin, 11, account_count()) AS account,
-               ['mobile', 'counter', 'pos', 'web', 'atm'][skewed(origin, 12, 5) + 1] AS channel,
-               draw(origin, 13) < 0.55 AS is_debit,
+               ['mobile', 'counter', 'pos', 'web', 'atm'][
+                   floor(pow(draw(origin, 12), 1.4 + origin / row_count()) * 5)::BIGINT + 1] AS channel,
+               draw(origin, 13) < if(product_of(account) = 'loan', 0.78, 0.44) AS is_debit,
                CASE WHEN channel = 'counter' AND draw(origin, 14) > 0.08 THEN 9 * 3600 + below(origin, 15, 8 * 3600)
                     ELSE 6 * 3600 + below(origin, 15, 17 * 3600) END
                    + CASE WHEN reverses THEN 60 + below(i, 16, 1800) ELSE 0 END AS seconds
@@ -79,7 +84,7 @@ COPY (
 -- Debt detail: one row for each deposit or loan. Only a current account has no due date.
 COPY (
     WITH accounts AS (
-        SELECT i, pick(i, 20, ['current', 'current', 'term', 'term', 'loan']) AS product,
+        SELECT i, product_of(i) AS product,
                -1 - below(i, 21, 360) AS opened,
                CASE WHEN product <> 'current' THEN pick(i, 22, [2, 3, 5]) END AS years
         FROM range(account_count()) t(i)
@@ -157,7 +162,7 @@ COPY (
         FROM lines LEFT JOIN movements USING (day, branch, product)
     )
     SELECT day AS c0, branch AS c1, product AS c2,
-           (moved + 3 * max(abs(moved)) OVER (PARTITION BY branch, product)
+           (moved + if(product = 'loan', 3, 5) * max(abs(moved)) OVER (PARTITION BY branch, product)
                   + (1 + below(b, 50, 9)) * 100000)::DECIMAL(18, 2) AS c3
     FROM running
     ORDER BY c0, c1, c2

@@ -64,7 +64,7 @@ void demo(const DemoOptions& options, const std::stop_token& stop) {
                         "in, and press Ctrl-C to stop.",
                         folder.native()));
     }
-    serve(folder, options.address, stop, "/signin?token=" + token);
+    serve(folder, options.address, stop, "/signin?token=" + token + "#/dashboards/business");
 }
 
 }  // namespace reckoner::cli

@@ -31,6 +31,7 @@ def test_the_link_signs_the_user_in(demo):
     assert (link.path, welcome.headers["Location"]) == ("/signin", "/ui/")
     cookie = {"Cookie": welcome.headers["Set-Cookie"].split(";")[0]}
     assert visitor.post("/reports/5", {}, cookie).json()["totalRows"] == 10_000
+    assert all(tile["rows"] for tile in visitor.post(link.fragment, {}, cookie).json()["tiles"])
 
 
 @pytest.mark.parametrize("report", REPORTS)
