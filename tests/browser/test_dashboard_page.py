@@ -1,0 +1,200 @@
+"""Reading a published dashboard. In the small bank each amount is twice the last, so a sum names its rows."""
+
+import csv
+import re
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from bench.driver import by, criterion, wait_for
+from tests.support import small_bank
+from tests.support.charts import button, drag, point_over, tile, wait_for_tiles
+from tests.support.site import Site, values
+from tests.support.ui import assert_accessible, assert_fits_a_phone, open_as
+
+THIS_YEAR = {"operator": "within", "values": ["year to date"], "anchor": "data"}
+FILTERS = [{"name": "txn_time", "default": THIS_YEAR}, "region"]
+LAST = "(1, 'A1', timestamp '2025-04-29 10:00:00', 'web', 'D', 1)"
+BALANCE = {"model": "deposits", "name": "closing_balance"}
+TILES = [
+    {"chart": "number", "label": "Total", "measures": ["turnover", {"name": "turnover", "shift": "1 year"}]},
+    {"chart": "number", "label": "Balance", "measures": [BALANCE]},
+    {"chart": "bar", "label": "Months", "dimensions": [by("month")], "measures": ["turnover"]},
+    {"chart": "pie", "label": "Channels", "dimensions": ["channel"], "measures": ["turnover"]},
+    {"chart": "table", "label": "Regions", "dimensions": ["region"], "measures": ["turnover"]},
+]
+
+
+@pytest.fixture(scope="module")
+def bank(tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("dashboards")) as site:
+        small_bank.define(site)
+        site.dashboard("d", "activity", TILES, label="Overview", filters=FILTERS)
+        site.dashboard("unfiltered", "activity", TILES)
+        site.start(accelerated=False)
+        yield site
+
+
+def total(page, title="Total"):
+    return tile(page, title).locator("[data-chart] p").first
+
+
+def picks(page):
+    return page.get_by_role("group", name="Picked on charts")
+
+
+def exported(page, title):
+    tile(page, title).hover()
+    button(tile(page, title), "Export").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="CSV").click()
+    return list(csv.reader(download.value.path().read_text("utf-8-sig").splitlines()))[1:]
+
+
+def close_rows(page, count):
+    dialog = page.get_by_role("dialog")
+    expect(dialog.get_by_role("grid")).to_have_attribute("aria-rowcount", str(count + 1))
+    button(dialog, "Close").click()
+    expect(dialog).to_be_hidden()
+
+
+def test_filters_picks_and_zooming_narrow_the_tiles_and_stay_in_the_url(bank, page):
+    open_as(page, bank, "dashboards/d")
+    expect(total(page)).to_have_text("504")
+    expect(page.get_by_role("link", name="Edit")).to_have_attribute("href", "#/edit/dashboard/d")
+    button(page, "Clear txn_time").click()
+    expect(total(page)).to_have_text("511")
+    page.reload()
+    expect(total(page)).to_have_text("511")
+    button(page, "Reset").click()
+    expect(total(page)).to_have_text("504")
+
+    channels = tile(page, "Channels")
+    channels.get_by_role("button", name="atm").click()
+    expect(total(page)).to_have_text("144")
+    channels.get_by_role("button", name="(no value)").click()
+    expect(total(page)).to_have_text("208")
+    expect(channels.get_by_role("button", name="web")).to_have_text("web296")
+    expect(tile(page, "Balance")).to_contain_text("Not filtered by channel")
+    page.mouse.click(*point_over(tile(page, "Months"), "Feb 2025"))
+    expect(total(page)).to_have_text("64")
+    page.reload()
+    expect(picks(page)).to_have_text("channel: atm, (no value)txn_time: Feb 2025")
+    assert exported(page, "Regions") == [["West", "64"]]
+    assert_accessible(page)
+    page.go_back()
+    expect(total(page)).to_have_text("208")
+    button(page, "Reset").click()
+    expect(total(page)).to_have_text("504")
+
+    drag(page, tile(page, "Months"), "Feb 2025", "Jan 2025")
+    expect(button(page, "txn_time: 2025-01-01 to 2025-02-28")).to_be_visible()
+    expect(total(page)).to_have_text("120")
+    button(page, "region: All").click()
+    page.get_by_role("checkbox", name="East", exact=True).check()
+    expect(total(page)).to_have_text("56")
+    page.keyboard.press("Escape")
+    assert_fits_a_phone(page)
+
+
+def test_the_keyboard_picks_zooms_and_opens_rows(bank, page):
+    open_as(page, bank, "dashboards/unfiltered")
+    months = tile(page, "Months").get_by_role("application")
+    for key in ("End", "Enter"):
+        months.press(key)
+    expect(total(page)).to_have_text("384")
+    months.press("Shift+Enter")
+    close_rows(page, 2)
+    for key in ("Home", "Shift+ArrowRight", "Enter"):
+        months.press(key)
+    expect(picks(page)).to_have_text("txn_time: Jan 2024 – Feb 2024")
+    expect(total(page)).to_have_text("3")
+    expect(months.get_by_text(re.compile(r"^\w+ 202\d$"))).to_have_text(["Jan 2024", "Feb 2024"])
+
+
+def test_a_number_opens_the_rows_that_it_read(bank, page):
+    open_as(page, bank, "dashboards/d")
+    button(tile(page, "Total"), "3").click()
+    page.reload()
+    close_rows(page, 2)
+    button(tile(page, "Balance"), "384").click()
+    close_rows(page, 2)
+    page.mouse.click(*point_over(tile(page, "Months"), "Jan 2025"), button="right")
+    close_rows(page, 2)
+
+
+@pytest.mark.parametrize(
+    ("period", "entries"),
+    [("year to date", 4), ("last 2 months", 4), ("previous month", 3), ("this week", 3)],
+)
+def test_a_tile_of_another_model_exports_the_dashboards_period(site, page, period, entries):
+    """Activity ends on Tuesday 29 April here, and the balances on 7 May."""
+    small_bank.define(site)
+    site.dataset(
+        "transactions",
+        values("txn_id, account_no, txn_time, channel, direction, amount", LAST),
+        time="txn_time",
+    )
+    tiles = [{"chart": "number", "label": "Entries", "model": "deposits", "measures": ["entries"]}]
+    site.dashboard(
+        "d", "activity", tiles, filters=[{"name": "txn_time", "default": THIS_YEAR | {"values": [period]}}]
+    )
+    site.start(accelerated=False)
+    open_as(page, site, "dashboards/d")
+    expect(total(page, "Entries")).to_have_text(str(entries))
+    assert exported(page, "Entries") == [[str(entries)]]
+
+
+def test_a_viewer_gets_their_own_rows_and_nothing_of_the_builder(bank, page):
+    responses = []
+    page.on("response", lambda response: responses.append(response))
+    open_as(page, bank, "dashboards/d", role="viewer", attributes=["regions=East"])
+    expect(total(page)).to_have_text("56")
+    expect(page.get_by_role("link", name="Edit")).to_have_count(0)
+    wait_for_tiles(page)
+    page.wait_for_load_state("networkidle")
+    paths = {urlsplit(response.url).path for response in responses}
+    routes = {path for path in paths if not path.startswith("/ui/")}
+    assert routes == {"/signin", "/me", "/me/bookmarks", "/me/recent/dashboard/d", "/dashboards/d"}
+
+    def editors_words():
+        code = "".join(response.text() for response in responses if response.url.endswith(".js"))
+        return [word for word in ("react-grid-item", "DndDescribedBy", "/resources/{kind}") if word in code]
+
+    assert editors_words() == []
+    responses.clear()
+    open_as(page, bank, "edit/dashboard/d")
+    expect(button(page, "Preview")).to_be_visible()
+    assert len(editors_words()) == 3, "the words would not show the builder's code"
+
+
+def test_a_link_that_no_longer_fits_says_so_and_can_be_reset(site, page):
+    small_bank.define(site)
+    site.dashboard("d", "activity", TILES)
+    admin = site.start(accelerated=False)
+    open_as(page, site, "dashboards/d")
+    button(tile(page, "Regions"), "West").click()
+    expect(total(page)).to_have_text("66")
+    east = TILES[0] | {"label": "East", "criteria": [criterion("region", "eq", "East")]}
+    site.dashboard("d", "activity", [east])
+    wait_for(lambda: len(admin.get("/dashboards/d").json()["tiles"]) == 1, "the new dashboard")
+    button(page, "Refresh").click()
+    expect(page.get_by_role("alert")).to_contain_text("selection")
+    expect(page.locator("[data-chart]")).to_have_count(0)
+    button(page, "Reset").click()
+    expect(total(page, "East")).to_have_text("57")
+
+
+def test_paper_gets_every_row_and_no_controls(site, page):
+    site.dataset("t", "select n from range(60) t(n)")
+    site.model("m", "t", ["t.n"], {"rows": "count(*)"})
+    short = {"dimensions": ["n"], "measures": ["rows"], "layout": {"x": 0, "y": 0, "w": 6, "h": 4}}
+    below = {"chart": "text", "label": "Below", "text": "The end", "layout": {"x": 0, "y": 4, "w": 6, "h": 2}}
+    site.dashboard("d", "m", [short, below])
+    site.start(accelerated=False)
+    open_as(page, site, "dashboards/d")
+    wait_for_tiles(page)
+    page.emulate_media(media="print")
+    expect(button(page, "Refresh")).to_be_hidden()
+    assert page.get_by_role("row").last.bounding_box()["y"] < tile(page, "Below").bounding_box()["y"]
