@@ -11,7 +11,8 @@ LONG = "A name that is far too long for any axis, 而且还有很多很多的汉
 #: One amount has more digits than a double holds. March has no rows.
 ENTRIES = f"""
     select n, ['{MARKUP}', '{LONG}', 'Losses', null][n % 4 + 1] as kind, ['a', 'b', 'c'][n % 3 + 1] as side,
-        'Shop ' || lpad(n::text, 3, '0') as shop, make_date(2025, [1, 2, 4, 5, 6][n % 5 + 1], 1 + n % 28) as day,
+        'Shop ' || lpad(n::text, 3, '0') as shop,
+        make_date(2025, [1, 2, 4, 5, 6][n % 5 + 1], 1 + n % 28) as day,
         (case when n % 4 = 2 then -n else 3 * n end)::decimal(20, 2) as amount,
         (case when n = 0 then 123456789012345678.91 else 0 end)::decimal(20, 2) as huge
     from range(120) t(n)"""

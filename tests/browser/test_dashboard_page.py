@@ -186,10 +186,11 @@ def test_a_link_that_no_longer_fits_says_so_and_can_be_reset(site, page):
     expect(total(page, "East")).to_have_text("57")
 
 
-def test_paper_gets_every_row_and_no_controls(site, page):
+def test_paper_gets_every_row_and_column_and_no_controls(site, page):
     site.dataset("t", "select n from range(60) t(n)")
-    site.model("m", "t", ["t.n"], {"rows": "count(*)"})
-    short = {"dimensions": ["n"], "measures": ["rows"], "layout": {"x": 0, "y": 0, "w": 6, "h": 4}}
+    measures = {f"measure_{n}": "count(*) * 1000000" for n in range(12)}
+    site.model("m", "t", ["t.n"], measures)
+    short = {"dimensions": ["n"], "measures": list(measures), "layout": {"x": 0, "y": 0, "w": 6, "h": 4}}
     below = {"chart": "text", "label": "Below", "text": "The end", "layout": {"x": 0, "y": 4, "w": 6, "h": 2}}
     site.dashboard("d", "m", [short, below])
     site.start(accelerated=False)
@@ -198,3 +199,9 @@ def test_paper_gets_every_row_and_no_controls(site, page):
     page.emulate_media(media="print")
     expect(button(page, "Refresh")).to_be_hidden()
     assert page.get_by_role("row").last.bounding_box()["y"] < tile(page, "Below").bounding_box()["y"]
+    page.wait_for_function(
+        """() => {
+            const [table, tile] = ["table", "section"].map((tag) => document.querySelector(tag));
+            return table.getBoundingClientRect().right < tile.getBoundingClientRect().right;
+        }"""
+    )

@@ -11,6 +11,7 @@ import { columnsOf } from "../query/columns";
 import { classes } from "../ui/classes";
 import { Card } from "../ui/Page";
 import { Loading } from "../ui/States";
+import { shrinkOnPaper } from "./paper";
 import styles from "./TileCard.module.css";
 
 interface TileCardProps extends Pick<ChartProps, "selected" | "onSelect" | "onZoom" | "onOpenRows"> {
@@ -74,7 +75,9 @@ export function TileCard({ tile, answer, actions, note, children, ...handlers }:
           {actions}
         </div>
       </div>
-      <div className={styles.body}>{children || content()}</div>
+      <div ref={shrinkOnPaper} className={styles.body}>
+        {children || content()}
+      </div>
       {note && <p className={styles.note}>{note}</p>}
     </Card>
   );
