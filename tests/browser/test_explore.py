@@ -186,7 +186,7 @@ def test_a_drag_zooms_and_there_is_a_way_back(payments, page):
     open_as(page, payments, place())
     grain = page.get_by_label("Time grain").locator("option:checked")
     expect(grain).to_have_text("Month (automatic)")
-    box = card(page, "Paid").locator("canvas, svg").last.bounding_box()
+    box = card(page, "Paid").get_by_role("img").bounding_box()
     middle = box["y"] + box["height"] / 2
     page.mouse.move(box["x"] + box["width"] * 0.6, middle)
     page.mouse.down()
@@ -201,6 +201,10 @@ def test_a_drag_zooms_and_there_is_a_way_back(payments, page):
     assert [row[1] for row in [periods[0], whole]] == [
         figure(days(first, end)).replace(",", "") for end in (first, last)
     ]
+    expect(card(page, "Paid").locator("[aria-busy=true]")).to_have_count(0)
+    card(page, "Paid").get_by_role("img").click()
+    expect(page.get_by_role("dialog")).to_contain_text(re.compile(r"(?<![\d,])12 rows"))
+    page.keyboard.press("Escape")
     button(page, "Zoom out").click()
     expect(total(page)).to_have_text(figure())
     expect(button(page, "Zoom out")).to_be_hidden()
