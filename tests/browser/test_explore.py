@@ -185,14 +185,14 @@ def test_each_kind_of_range_is_compared_with_the_right_days(payments, page):
 def test_a_drag_zooms_and_there_is_a_way_back(payments, page):
     open_as(page, payments, place())
     grain = page.get_by_label("Time grain").locator("option:checked")
-    expect(grain).to_have_text("Month (automatic)")
+    expect(grain).to_have_text("Month (auto)")
     box = card(page, "Paid").get_by_role("img").bounding_box()
     middle = box["y"] + box["height"] / 2
     page.mouse.move(box["x"] + box["width"] * 0.6, middle)
     page.mouse.down()
     page.mouse.move(box["x"] + box["width"] * 0.65, middle, steps=4)
     page.mouse.up()
-    expect(grain).to_have_text("Day (automatic)")
+    expect(grain).to_have_text("Day (auto)")
     first, last = re.findall(r"\d{4}-\d\d-\d\d", page.get_by_text("Data from").inner_text())
     assert first.endswith("-01")
     expect(total(page)).to_have_text(figure(days(first, last)))
@@ -226,6 +226,13 @@ def test_a_balance_is_that_of_the_last_day_and_is_compared_with_the_months_end(p
     button(held, "1,155").click()
     expect(page.get_by_role("dialog").get_by_role("gridcell", name="2025-04-30")).to_have_count(2)
     expect(page.get_by_role("dialog")).to_contain_text("2 rows")
+
+    shelves = {"rows": [{"name": "day", "grain": grain} for grain in ("year", "month")], "columns": []}
+    open_as(page, payments, place("ledger", view="pivot", shelves=shelves))
+    pivot = page.get_by_role("grid", name="Pivot table")
+    expect(pivot.locator("tbody tr")).to_have_text(["2025109", "Apr 20251,155", "May 2025109", "Total109"])
+    button(pivot, "1,155").click()
+    expect(page.get_by_role("dialog").get_by_role("gridcell", name="2025-04-30")).to_have_count(2)
 
 
 def test_an_editor_makes_a_dashboard_of_the_view(site, page):
@@ -299,6 +306,11 @@ def test_a_restricted_user_explores_only_their_own_rows(payments, page):
     button(page, "Pivot").click()
     expect(page.locator("tbody th")).to_have_text(["West", "Total"])
     expect(page.locator("tbody tr").last).to_contain_text(figure("region = 'West'"))
+
+    button(page, "Favourite").click()
+    page.get_by_role("link", name="Home", exact=True).click()
+    expect(card(page, "Favourites").get_by_role("link")).to_have_text(["payments"])
+    expect(card(page, "Recently opened").get_by_role("link").first).to_have_text("payments")
 
 
 def test_models_with_no_time_no_measures_many_dimensions_or_many_values(payments, page):

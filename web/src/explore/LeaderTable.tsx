@@ -6,6 +6,7 @@ import { useLanguage, useMessages } from "../i18n/language";
 import { moveInTable } from "../pivot/tableKeys";
 import { cellOf, columnsOf, type MeasureColumn, type Row } from "../query/columns";
 import { messages as wording } from "../query/messages";
+import { alignedPercentages } from "../query/percentages";
 import { classes } from "../ui/classes";
 import { isNumeric } from "../values/types";
 import { barScale } from "./bars";
@@ -13,7 +14,6 @@ import type { Exploration } from "./exploration";
 import { Figure } from "./Figure";
 import styles from "./Leaderboard.module.css";
 import { messages } from "./messages";
-import { alignedPercentages } from "./percentages";
 import type { Ranking } from "./ranking";
 import type { Leaders } from "./useLeaders";
 

@@ -24,7 +24,7 @@ export const messages = defineMessages(
       first === last ? `Data of ${first}` : `Data from ${first} to ${last}`,
     grain: "Time grain",
     totals: "Totals",
-    automatic: (grain?: string) => (grain ? `${grain} (automatic)` : "Automatic"),
+    automatic: (grain?: string) => (grain ? `${grain} (auto)` : "Automatic"),
     followData: "Count from the latest data",
     zoomOut: "Zoom out",
     compare: "Compare",

@@ -3,6 +3,7 @@ import { common } from "../i18n/common";
 import type { Language } from "../i18n/language";
 import { columnsOf, type DimensionColumn, type MeasureColumn, type Row } from "../query/columns";
 import { headingLabel } from "../query/labels";
+import { alignedPercentages } from "../query/percentages";
 import { ALL, byValue, leavesOf, OTHER, pivotOf, type Group, type Pivot } from "./pivot";
 
 /** One column of numbers. */
@@ -66,11 +67,12 @@ export function layOut(
   language: Language,
   formats?: Record<string, NumberFormat>,
 ): Layout {
-  const { dimensions, measures } = columnsOf(query, answer, language, formats);
+  const rows = [answer.rows, answer.other ?? [], ...(answer.totals ?? []).map((set) => set.rows)].flat();
+  const aligned = alignedPercentages(answer.headers, rows);
+  const { dimensions, measures } = columnsOf(query, answer, language, { ...aligned, ...formats });
   const downDimensions = dimensions.slice(0, dimensions.length - acrossCount);
   const acrossDimensions = dimensions.slice(downDimensions.length);
   const pivot = pivotOf(answer, dimensions, downDimensions.length, query.top?.dimension);
-  const rows = [answer.rows, answer.other ?? [], ...(answer.totals ?? []).map((set) => set.rows)].flat();
   const namesMeasures = measures.length > 1 || acrossCount === 0;
   const names = measures.map((_, place) => headingLabel(measures, place, language));
   const widths = measures.map((measure, place) =>

@@ -1,5 +1,5 @@
 import type { Field, NumberFormat } from "../api/types";
-import type { Row } from "../query/columns";
+import type { Row } from "./columns";
 
 const isTiny = (value: unknown): boolean => Number(value) !== 0 && Math.abs(Number(value)) < 0.001;
 
