@@ -15,7 +15,8 @@ interface ColumnMenuProps {
   onChange: (hidden: string[]) => void;
 }
 
-function ColumnList({ headers, hidden, onChange }: ColumnMenuProps) {
+/** A searchable list of fields to tick. `prompt` names its search box. */
+export function ColumnList({ headers, hidden, onChange, prompt }: ColumnMenuProps & { prompt: string }) {
   const t = useMessages(messages);
   const [search, setSearch] = useState("");
   const found = headers.filter((field) =>
@@ -29,8 +30,8 @@ function ColumnList({ headers, hidden, onChange }: ColumnMenuProps) {
     <div className={styles.columnMenu} onKeyDown={moveFocusByArrows}>
       <input
         type="search"
-        aria-label={t.findColumn}
-        placeholder={t.findColumn}
+        aria-label={prompt}
+        placeholder={prompt}
         value={search}
         onChange={(event) => setSearch(event.target.value)}
       />
@@ -70,7 +71,7 @@ export function ColumnMenu(props: ColumnMenuProps) {
         </Button>
       )}
     >
-      {() => <ColumnList {...props} />}
+      {() => <ColumnList {...props} prompt={t.findColumn} />}
     </Popover>
   );
 }
