@@ -186,7 +186,7 @@ def test_a_drag_zooms_and_there_is_a_way_back(payments, page):
     open_as(page, payments, place())
     grain = page.get_by_label("Time grain").locator("option:checked")
     expect(grain).to_have_text("Month (auto)")
-    box = card(page, "Paid").get_by_role("img").bounding_box()
+    box = card(page, "Paid").get_by_role("img").first.bounding_box()
     middle = box["y"] + box["height"] / 2
     page.mouse.move(box["x"] + box["width"] * 0.6, middle)
     page.mouse.down()
@@ -202,7 +202,7 @@ def test_a_drag_zooms_and_there_is_a_way_back(payments, page):
         figure(days(first, end)).replace(",", "") for end in (first, last)
     ]
     expect(card(page, "Paid").locator("[aria-busy=true]")).to_have_count(0)
-    card(page, "Paid").get_by_role("img").click()
+    card(page, "Paid").get_by_role("img").first.click()
     expect(page.get_by_role("dialog")).to_contain_text(re.compile(r"(?<![\d,])12 rows"))
     page.keyboard.press("Escape")
     button(page, "Zoom out").click()
@@ -324,6 +324,10 @@ def test_models_with_no_time_no_measures_many_dimensions_or_many_values(payments
     card(page, "d98").scroll_into_view_if_needed()
     button(card(page, "d98"), "3").click()
     expect(card(page, "n").locator("p")).to_have_text("2")
+    button(page, "Dimensions 100 of 100").click()
+    button(page, "Hide all").click()
+    page.get_by_role("checkbox", name="d7", exact=True).check()
+    expect(page.get_by_role("heading", level=2)).to_have_text(["n", "d7"])
 
     open_as(page, payments, place("bare"))
     expect(card(page, "channel").get_by_role("rowheader")).to_have_text(["atm", "counter", "web", NO_VALUE])

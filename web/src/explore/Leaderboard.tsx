@@ -51,17 +51,19 @@ export function Leaderboard({ field, exploration, ranking, takesFocus, onExpand 
         />
       </header>
       <div className={styles.body} aria-busy={leaders.isOutdated}>
-        <Loaded query={leaders}>
-          {(data) => (
-            <LeaderTable
-              leaders={data}
-              selection={selection?.values.length ? selection : undefined}
-              onToggle={(value) => setCriteria(toggleValue(criteria, fieldId, value))}
-              onSort={ranking.sortBy}
-              openRows={openRows}
-            />
-          )}
-        </Loaded>
+        {(isInView || leaders.data) && (
+          <Loaded query={leaders}>
+            {(data) => (
+              <LeaderTable
+                leaders={data}
+                selection={selection?.values.length ? selection : undefined}
+                onToggle={(value) => setCriteria(toggleValue(criteria, fieldId, value))}
+                onSort={ranking.sortBy}
+                openRows={openRows}
+              />
+            )}
+          </Loaded>
+        )}
       </div>
       {leaders.data?.hasMore && !leaders.error && (
         <Button small variant="quiet" className={styles.more} onClick={onExpand}>
