@@ -8,10 +8,10 @@ import { isNumeric } from "../values/types";
 import { messages } from "./messages";
 import styles from "./Printed.module.css";
 
-const mostColumns = 20;
-const mostRows = 1000;
+export const mostColumns = 20;
+export const mostRows = 1000;
 
-function useIsPrinting(): boolean {
+export function useIsPrinting(): boolean {
   const [isPrinting, setPrinting] = useState(false);
   useEffect(() => {
     const listening = new AbortController();
