@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from bench.driver import criterion
 from tests.support import explored
+from tests.support.charts import button, tile
 from tests.support.explored import figure, place, rows_of
 from tests.support.site import Site
 from tests.support.ui import MARKUP, assert_accessible, assert_fits_a_phone, open_as
@@ -32,16 +33,8 @@ def payments(tmp_path_factory):
         yield site
 
 
-def card(page, name):
-    return page.get_by_role("region", name=name, exact=True)
-
-
-def button(within, name):
-    return within.get_by_role("button", name=name, exact=True)
-
-
 def total(page):
-    return card(page, "Paid").get_by_title("Paid: show the rows")
+    return tile(page, "Paid").get_by_title("Paid: show the rows")
 
 
 def line(within, name):
@@ -50,7 +43,7 @@ def line(within, name):
 
 def expect_leaders(page, dimension, where="true"):
     leaders = rows_of(f"{dimension}, sum(amount)", f"where {where} group by 1 order by 2 desc, 1 limit 7")
-    board = card(page, dimension)
+    board = tile(page, dimension)
     expect(board.get_by_role("rowheader")).to_have_text([name or NO_VALUE for name, _ in leaders])
     expect(board.locator("tbody td:nth-child(2)")).to_have_text([f"{paid:,}" for _, paid in leaders])
 
@@ -77,7 +70,7 @@ def test_a_click_on_a_value_filters_all_but_its_own_leaderboard(payments, page):
     open_as(page, payments, place())
     expect(total(page)).to_have_text(figure())
     expect_leaders(page, "region")
-    regions = card(page, "region")
+    regions = tile(page, "region")
     share = rows_of("sum(amount) filter (region = 'East') / sum(amount)")[0][0]
     expect(line(regions, "East")).to_contain_text(f"{share:.1%}")
 
@@ -103,7 +96,7 @@ def test_a_click_on_a_value_filters_all_but_its_own_leaderboard(payments, page):
     page.reload()
     expect(total(page)).to_have_text(figure(chosen))
     button(page, "Clear the chosen values of region").click()
-    card(page, "channel").get_by_role("grid").focus()
+    tile(page, "channel").get_by_role("grid").focus()
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     expect_leaders(page, "region", "channel = 'web'")
@@ -118,7 +111,7 @@ def test_a_click_on_a_value_filters_all_but_its_own_leaderboard(payments, page):
 def test_the_full_table_is_searched_and_exported_and_a_low_value_stays_in_view(payments, page):
     open_as(page, payments, place())
     button(page, "Show the full table of customer").click()
-    table = card(page, "customer")
+    table = tile(page, "customer")
     expect(table.get_by_role("status")).to_contain_text("the first 1,000 values")
     assert len(exported(table)) == 1 + 1500
 
@@ -168,12 +161,12 @@ def test_each_kind_of_range_is_compared_with_the_right_days(payments, page):
     open_as(page, payments, place())
     button(page, "Compare").click()
     now, then = days("2025-04-08", "2025-05-07"), days("2025-03-09", "2025-04-07")
-    earlier = card(page, "Paid").get_by_title(re.compile(r"^Paid, (\d|end)"))
+    earlier = tile(page, "Paid").get_by_title(re.compile(r"^Paid, (\d|end)"))
     expect(total(page)).to_have_text(figure(now))
     expect(earlier).to_have_text(figure(then))
     change = f"sum(amount) filter ({now}) - sum(amount) filter ({then})"
     ((in_west,),) = rows_of(change, "where region = 'West'")
-    expect(line(card(page, "region"), "West")).to_contain_text(f"{in_west:+,}")
+    expect(line(tile(page, "region"), "West")).to_contain_text(f"{in_west:+,}")
     expect_rows(page, earlier, then)
     assert_accessible(page)
     for period, compare, where in EARLIER_DAYS:
@@ -186,7 +179,7 @@ def test_a_drag_zooms_and_there_is_a_way_back(payments, page):
     open_as(page, payments, place())
     grain = page.get_by_label("Time grain").locator("option:checked")
     expect(grain).to_have_text("Month (auto)")
-    box = card(page, "Paid").get_by_role("img").first.bounding_box()
+    box = tile(page, "Paid").get_by_role("application").bounding_box()
     middle = box["y"] + box["height"] / 2
     page.mouse.move(box["x"] + box["width"] * 0.6, middle)
     page.mouse.down()
@@ -201,9 +194,9 @@ def test_a_drag_zooms_and_there_is_a_way_back(payments, page):
     assert [row[1] for row in [periods[0], whole]] == [
         figure(days(first, end)).replace(",", "") for end in (first, last)
     ]
-    expect(card(page, "Paid").locator("[aria-busy=true]")).to_have_count(0)
-    card(page, "Paid").get_by_role("img").first.click()
-    expect(page.get_by_role("dialog")).to_contain_text(re.compile(r"(?<![\d,])12 rows"))
+    expect(tile(page, "Paid").locator("[aria-busy=true]")).to_have_count(0)
+    tile(page, "Paid").get_by_role("application").click()
+    expect(page.get_by_role("dialog").get_by_text(re.compile(r"\b12 rows"))).to_be_visible()
     page.keyboard.press("Escape")
     button(page, "Zoom out").click()
     expect(total(page)).to_have_text(figure())
@@ -211,7 +204,7 @@ def test_a_drag_zooms_and_there_is_a_way_back(payments, page):
 
     button(page, "paid_at: All").click()
     button(page, "Last 7 days").click()
-    expect(card(page, "Paid")).to_contain_text("No data in this time range")
+    expect(tile(page, "Paid")).to_contain_text("No data in this time range")
     button(page, "Count from the latest data").click()
     expect(total(page)).to_have_text(figure(days("2025-05-01", "2025-05-07")))
 
@@ -219,7 +212,7 @@ def test_a_drag_zooms_and_there_is_a_way_back(payments, page):
 def test_a_balance_is_that_of_the_last_day_and_is_compared_with_the_months_end(payments, page):
     period = criterion("day", "between", "2025-05-01", "2025-05-04")
     open_as(page, payments, place("ledger", criteria=[period], compare="end of previous month"))
-    held, accounts = card(page, "held"), card(page, "account")
+    held, accounts = tile(page, "held"), tile(page, "account")
     expect(held.get_by_title("show the rows")).to_have_text(["109", "-90.6%", "-1,046", "1,155"])
     expect(line(accounts, "open").get_by_role("gridcell")).to_have_text(["109", "+4", "+3.8%"])
     expect(line(accounts, "closed").get_by_role("gridcell").first).to_have_text("–")
@@ -239,8 +232,8 @@ def test_an_editor_makes_a_dashboard_of_the_view(site, page):
     explored.define(site)
     site.start()
     open_as(page, site, place(criteria=[within("month to date")], compare="1 year"))
-    button(card(page, "channel"), "web").click()
-    button(card(page, "channel"), NO_VALUE).click()
+    button(tile(page, "channel"), "web").click()
+    button(tile(page, "channel"), NO_VALUE).click()
     paid = figure(days("2025-05-01", "2025-05-07") + " and (channel is null or channel = 'web')")
     expect(total(page)).to_have_text(paid)
     page.get_by_role("link", name="Make a dashboard of this view").click()
@@ -309,31 +302,31 @@ def test_a_restricted_user_explores_only_their_own_rows(payments, page):
 
     button(page, "Favourite").click()
     page.get_by_role("link", name="Home", exact=True).click()
-    expect(card(page, "Favourites").get_by_role("link")).to_have_text(["payments"])
-    expect(card(page, "Recently opened").get_by_role("link").first).to_have_text("payments")
+    expect(tile(page, "Favourites").get_by_role("link")).to_have_text(["payments"])
+    expect(tile(page, "Recently opened").get_by_role("link").first).to_have_text("payments")
 
 
 def test_models_with_no_time_no_measures_many_dimensions_or_many_values(payments, page):
     asked = []
     page.on("request", lambda request: request.url.endswith("/query") and asked.append(request.post_data))
     open_as(page, payments, place("wide"))
-    expect(card(page, "d0").locator("tbody tr")).to_have_text(["010050.0%", "110050.0%"])
+    expect(tile(page, "d0").locator("tbody tr")).to_have_text(["010050.0%", "110050.0%"])
     expect(button(page, "Compare")).to_be_hidden()
     expect(page.get_by_title("show the rows")).to_have_count(0)
     assert len(asked) < 25
-    card(page, "d98").scroll_into_view_if_needed()
-    button(card(page, "d98"), "3").click()
-    expect(card(page, "n").locator("p")).to_have_text("2")
+    tile(page, "d98").scroll_into_view_if_needed()
+    button(tile(page, "d98"), "3").click()
+    expect(tile(page, "n").locator("p")).to_have_text("2")
     button(page, "Dimensions 100 of 100").click()
     button(page, "Hide all").click()
     page.get_by_role("checkbox", name="d7", exact=True).check()
     expect(page.get_by_role("heading", level=2)).to_have_text(["n", "d7"])
 
     open_as(page, payments, place("bare"))
-    expect(card(page, "channel").get_by_role("rowheader")).to_have_text(["atm", "counter", "web", NO_VALUE])
+    expect(tile(page, "channel").get_by_role("rowheader")).to_have_text(["atm", "counter", "web", NO_VALUE])
 
     open_as(page, payments, place("many"))
-    expect(card(page, "v").get_by_role("rowheader").first).to_have_text("V149999")
+    expect(tile(page, "v").get_by_role("rowheader").first).to_have_text("V149999")
     button(page, "Pivot").click()
     expect(page.get_by_role("alert")).to_contain_text("too large to show")
     shelves = {"rows": [{"name": "v"}], "columns": [{"name": "k"}]}
@@ -348,6 +341,13 @@ def test_models_with_no_time_no_measures_many_dimensions_or_many_values(payments
     whole = sum(i for i in range(150000) if str(i).startswith("2"))
     expect(pivot.locator("td button").last).to_have_text(f"{whole:,}")
     assert pivot.locator("td").count() < 2000
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    expect(pivot).to_be_hidden()
+    expect(page.get_by_text("1000 lines can be printed")).to_be_visible()
+    open_as(page, payments, place("many", view="pivot", shelves={"rows": [{"name": "k"}], "columns": []}))
+    expect(pivot).to_have_attribute("aria-rowcount", str(1 + 400 + 1))
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    expect(pivot.locator("tbody th")).to_have_text([*map(str, range(400)), "Total"])
 
     open_as(page, payments, place("gone"))
     expect(page.get_by_text("There is no such model")).to_be_visible()

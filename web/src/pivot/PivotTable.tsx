@@ -1,6 +1,7 @@
 import { Table2 } from "lucide-react";
 import { useMemo, useState, type CSSProperties } from "react";
 import type { NumberFormat, Query, QueryAnswer } from "../api/types";
+import { mostColumns, mostRows, useIsPrinting } from "../grid/Printed";
 import { useLanguage, useMessages } from "../i18n/language";
 import type { Measure } from "../query/choices";
 import type { Cell } from "../query/columns";
@@ -47,7 +48,9 @@ export function PivotTable({ query, answer, formats, onSelect, onOpenRows, ...gi
   );
   const lines = useMemo(() => linesIn(layout, view), [layout, view]);
   const [scroller, setScroller] = useState<HTMLElement | null>(null);
-  const rows = useWindow(lines, { scroller, sizeOf: () => ROW_HEIGHT, few: 150, overscan: 12 });
+  const isPrinting = useIsPrinting();
+  const few = isPrinting ? mostRows : 150;
+  const rows = useWindow(lines, { scroller, sizeOf: () => ROW_HEIGHT, few, overscan: 12 });
   const columns = useWindow(layout.strips, {
     scroller,
     horizontal: true,
@@ -56,6 +59,9 @@ export function PivotTable({ query, answer, formats, onSelect, onOpenRows, ...gi
     overscan: 4,
   });
   if (answer.rows.length === 0) return <EmptyState icon={Table2} title={t.empty} />;
+  if (isPrinting && (lines.length > mostRows || layout.strips.length > mostColumns)) {
+    return <EmptyState icon={Table2} title={t.tooLargeToPrint(mostColumns, mostRows)} />;
+  }
   const parts = { layout, strips: columns.shown, view, onViewChange, onSelect };
   const sizes = {
     "--row-height": `${ROW_HEIGHT}px`,

@@ -10,6 +10,8 @@ export const messages = defineMessages(
     sortBy: (column: string) => `Sort by ${column}`,
     openRows: "Show the rows",
     empty: "No data",
+    tooLargeToPrint: (columns: number, lines: number) =>
+      `At most ${columns} columns and ${lines} lines can be printed. Collapse groups, add a filter, or export.`,
   },
   {
     table: "透视表",
@@ -20,5 +22,7 @@ export const messages = defineMessages(
     sortBy: (column) => `按 ${column} 排序`,
     openRows: "查看明细",
     empty: "暂无数据",
+    tooLargeToPrint: (columns, lines) =>
+      `最多可打印 ${columns} 列、${lines} 行。请收起分组、添加筛选条件，或改用导出。`,
   },
 );
