@@ -122,3 +122,30 @@ def test_exact_values_are_read_by_mouse_keys_and_finger(gallery, new_page):
     expect(tooltip).to_contain_text("Tap again to filter")
     page.touchscreen.tap(*point_over(chart, "b"))
     expect(page.get_by_role("group", name="Picked on charts")).to_have_text("side: b")
+
+
+def test_a_click_on_any_kind_of_mark_picks_its_values(gallery, page):
+    def centre_of(mark):
+        mark.scroll_into_view_if_needed()
+        box = mark.bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def marks(title, colour):
+        return tile(page, title).locator(f"[data-plot] path[fill='var(--series-{colour})']")
+
+    open_as(page, gallery, "dashboards/all")
+    picks = page.get_by_role("group", name="Picked on charts")
+    for mark, picked in (
+        (marks("pie", 1), f"kind: {MARKUP}"),
+        (marks("bar", 1).nth(3), "kind: (no value)"),
+        (marks("stacked", 3).nth(1), "side: bkind: Losses"),
+        (marks("funnel", 1).first, "side: c"),
+        (labels(page, "heatmap").filter(has_text="-408.00"), "day: May 2025kind: Losses"),
+        (marks("scatter", 3).last, "shop: Shop 119side: c"),
+    ):
+        wait_for_tiles(page)
+        page.mouse.click(*centre_of(mark))
+        expect(picks).to_have_text(picked)
+        button(page, "Reset").click()
+        expect(picks).to_be_hidden()
+        page.reload()  # A redraw keeps the marks that stay, so their order in the page changes.
