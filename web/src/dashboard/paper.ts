@@ -1,5 +1,6 @@
 /** A ref for an element whose content, if it is too wide for its place on paper, shrinks rather than be cut. */
-export function shrinkOnPaper(element: HTMLElement): () => void {
+export function shrinkOnPaper(element: HTMLElement | null) {
+  if (!element) return;
   const printing = matchMedia("print");
   printing.onchange = () => {
     element.style.zoom = "";
