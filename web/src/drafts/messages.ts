@@ -71,8 +71,6 @@ export const messages = defineMessages(
     useTheirs: "Use theirs",
     keepMine: "Keep mine",
     resolve: "Choose theirs or mine",
-    draftInTheWay: (author: string) =>
-      `${author || "Someone"} has a draft of this. Publish or discard that first.`,
     fileEdited:
       "Its file has an edit that the catalog has not taken in. Only admins can publish until it has.",
     fileConflict:
@@ -150,7 +148,6 @@ export const messages = defineMessages(
     useTheirs: "使用对方的",
     keepMine: "保留我的",
     resolve: "解决冲突",
-    draftInTheWay: (author) => `${author || "有人"} 有一份未发布的草稿，请先发布或放弃该草稿。`,
     fileEdited: "其文件中有尚未收录的修改。在收录之前，只有管理员可以发布。",
     fileConflict: "此内容在这里和文件中都被修改过。在管理员处理之前无法发布。",
     settle: "处理冲突",

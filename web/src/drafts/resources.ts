@@ -2,8 +2,6 @@ import { queryOptions } from "@tanstack/react-query";
 import { queryClient } from "../api/cache";
 import { api, ApiError } from "../api/client";
 import type { Schemas } from "../api/types";
-import { language } from "../i18n/language";
-import { messages } from "./messages";
 
 export type ResourceState = Schemas["ResourceState"];
 export type ResourceId = Pick<ResourceState, "kind" | "name">;
@@ -59,25 +57,4 @@ export async function publishDraft(path: ResourceId, revision: number, note: str
   const state = await api("post", "/resources/{kind}/{name}/publish", { path, body: { revision, note } });
   forgetAnswers();
   return state;
-}
-
-/** Changes the published document in one step. Refused while there is a draft, which it would replace. */
-export async function publishChange(
-  id: ResourceId,
-  change: (document: ResourceDocument) => ResourceDocument,
-  note: string,
-): Promise<ResourceState> {
-  const { state, published = {}, draft } = await readResource(id);
-  if (draft) throw new ApiError("conflict", messages[language.get()].draftInTheWay(draft.author));
-  const { revision } = await saveDraft(id, {
-    revision: 0,
-    baseVersion: state.version,
-    document: change(published),
-  });
-  try {
-    return await publishDraft(id, revision, note);
-  } catch (error) {
-    await deleteDraft(id, revision).catch(() => undefined);
-    throw error;
-  }
 }
