@@ -186,6 +186,27 @@ def test_grants_bind_at_once_and_overwrite_nothing(site, page):
     assert_fits_a_phone(page)
 
 
+def test_grants_tell_of_a_closed_dataset_a_setting_and_a_faulty_file(site, page):
+    policy = {"rows": "region in user.regions"}
+    site.settings(exportByDefault=False)
+    site.dataset("t", SALES)
+    site.report("r", "t", ["t.id"], access=policy)
+    admin = site.start(accelerated=False)
+    wait_for(lambda: admin.get("/resources/report/r").json()["version"], "the first version")
+    site.report("r", "t", ["t.absent"], access=policy)
+    wait_for(lambda: any(each["unsettled"] for each in admin.get("/grants").json()["resources"]), "the edit")
+    open_as(page, site, "admin/grants")
+    expect(row(page, "Dataset · t")).to_contain_text("Admins onlyby the setting exportByDefault")
+    dialog = page.get_by_role("dialog")
+    button(page, "t").click()
+    expect(dialog).to_contain_text("Editors cannot use this dataset directly now")
+    confirm(dialog, "Publish")
+    assert admin.get("/resources/dataset/t").json()["version"] == 1
+    button(row(page, "Unsettled edit"), "r").click()
+    expect(dialog).to_contain_text("An edit of report-r.yaml is faulty")
+    expect(button(dialog, "Publish")).to_be_hidden()
+
+
 def test_tokens_show_once_and_give_what_was_chosen(site, page):
     start_sales(site)
     open_as(page, site, "admin/tokens")
@@ -203,6 +224,10 @@ def test_tokens_show_once_and_give_what_was_chosen(site, page):
 
     button(page, "Embed tokens").click()
     field(page, "Shows").select_option("report r")
+    field(page, "As seen by").select_option("user")
+    button(page, "Make token").click()
+    expect(page.get_by_role("alert")).to_contain_text("user")
+    field(page, "As seen by").select_option("visitor")
     field(page, "Visitor's name").fill("customer-42")
     add_attribute(page, "regions", "East, West")
     button(page, "Add filter").click()
@@ -234,12 +259,13 @@ def test_accelerators_and_why_a_query_passed_them_over(site, page):
     admin.answer("/query", query_of("m", ["account"], ["n"], criteria=[criterion("account", "ne", BIG)]))
     postings.add_file(site, 1000, 1010)
     snapshot = rows(page, "Snapshots").filter(has=page.get_by_role("link", name="m", exact=True))
-    expect(snapshot.get_by_role("cell").nth(4)).to_have_text("1,010")
+    expect(snapshot.get_by_role("cell").nth(3)).to_have_text("1,010")
     expect(snapshot.get_by_role("cell").last).to_have_text("1")
     assert_accessible(page)
     assert_fits_a_phone(page)
 
-    page.get_by_role("link", name="Slow queries").click()
+    with page.expect_response("**/queries?slow=true&*"):
+        page.get_by_role("link", name="Slow queries").click()
     button(page, "All").click()
     button(page, "Query · m").click()
     dialog = page.get_by_role("dialog")

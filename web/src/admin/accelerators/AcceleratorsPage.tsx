@@ -10,6 +10,7 @@ import { Badge, EmptyState, Loaded } from "../../ui/States";
 import { messages as shared } from "../messages";
 import { FilterInput, matches, useFilter } from "../parts/filtering";
 import { Table, WithRemark, type Column } from "../parts/Table";
+import { useLabels } from "../parts/useLabels";
 import { useWording } from "../parts/useWording";
 import styles from "./accelerators.module.css";
 import { BuildState, DiskGauge } from "./Gauges";
@@ -73,14 +74,20 @@ function Heading({ title, purpose, disk }: { title: string; purpose: string; dis
 
 function Snapshots({ listed: { snapshots, disk }, search }: { listed: Listed; search: string }) {
   const t = useWords();
+  const labelOf = useLabels();
   const columns: Column<Schemas["Snapshot"]>[] = [
     {
       id: "name",
       header: t.name,
-      sortKey: ({ name }) => name,
-      cell: ({ kind, name }) => <a href={links.view(kind, name)}>{name}</a>,
+      sortKey: ({ kind, name }) => labelOf(kind, name),
+      cell: ({ kind, name }) => (
+        <WithRemark remark={`${t.kinds[kind]} · ${name}`}>
+          <a className={styles.link} href={links.view(kind, name)}>
+            {labelOf(kind, name)}
+          </a>
+        </WithRemark>
+      ),
     },
-    { id: "kind", header: t.kind, sortKey: ({ kind }) => kind, cell: ({ kind }) => t.kinds[kind] },
     ...useSharedColumns(),
   ];
   return (
@@ -90,7 +97,7 @@ function Snapshots({ listed: { snapshots, disk }, search }: { listed: Listed; se
         label={t.snapshots}
         columns={columns}
         rows={snapshots.filter(({ name, kind, state }) =>
-          matches(search, [name, t.kinds[kind], t.states[state]]),
+          matches(search, [name, labelOf(kind, name), t.kinds[kind], t.states[state]]),
         )}
         keyOf={({ kind, name }) => `${kind} ${name}`}
         pageSize={20}
@@ -102,22 +109,21 @@ function Snapshots({ listed: { snapshots, disk }, search }: { listed: Listed; se
 
 function Rollups({ listed: { rollups, disk }, search }: { listed: Listed; search: string }) {
   const t = useWords();
+  const labelOf = useLabels();
   type Rollup = Schemas["Rollup"];
   const groupingOf = ({ grain, dimensions }: Rollup) =>
     [...(grain ? [t.grains[grain]] : []), ...dimensions].join(", ") || t.grandTotal;
   const originOf = ({ origin }: Rollup) => {
     if (origin === "any query") return t.forAnyQuery;
     if (origin === "advisor") return t.forFrequentQueries;
-    return origin ? t.forDashboard(origin.replace(/^dashboard /, "")) : "";
+    return origin ? labelOf("dashboard", origin.replace(/^dashboard /, "")) : "";
   };
   const columns: Column<Rollup>[] = [
     {
       id: "grouping",
       header: t.groupedBy,
       sortKey: (rollup) => `${rollup.model} ${groupingOf(rollup)}`,
-      cell: (rollup) => (
-        <WithRemark remark={`${t.kinds.model} · ${rollup.model}`}>{groupingOf(rollup)}</WithRemark>
-      ),
+      cell: (rollup) => <WithRemark remark={labelOf("model", rollup.model)}>{groupingOf(rollup)}</WithRemark>,
     },
     { id: "origin", header: t.origin, sortKey: originOf, cell: originOf },
     ...useSharedColumns(),
@@ -125,6 +131,7 @@ function Rollups({ listed: { rollups, disk }, search }: { listed: Listed; search
   const isFound = (rollup: Rollup) =>
     matches(search, [
       rollup.model,
+      labelOf("model", rollup.model),
       rollup.name,
       groupingOf(rollup),
       originOf(rollup),

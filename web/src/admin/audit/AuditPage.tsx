@@ -27,7 +27,7 @@ import { messages } from "./messages";
 const pageSize = 50;
 const useWords = () => ({ ...useMessages(shared), ...useMessages(messages) });
 
-function Filters() {
+function Filters({ isInUse }: { isInUse: boolean }) {
   const t = useWords();
   const action = useFilter("action");
   const subjects = useQuery(grantsQuery).data?.map((each) => ({
@@ -37,7 +37,7 @@ function Filters() {
   const names = { "": t.anyAction, ...(action && { [action]: action }), ...t.actionNames };
   const actions = Object.entries(names).map(([value, label]) => ({ value, label }));
   return (
-    <FilterBar keys={["user", "action", "subject", "from", "to"]}>
+    <FilterBar keys={["user", "action", "subject", "from", "to"]} isInUse={isInUse}>
       <UserFilter />
       <Labelled label={t.action}>
         <Select value={action} options={actions} onChange={(next) => setFilter("action", next)} />
@@ -108,15 +108,14 @@ export function AuditPage() {
   const { count, zone } = useWording();
   // The cursor of each page after the first, so that one can go back.
   const [cursors, setCursors] = useUrlState<string[]>("page", []);
-  const query = {
+  const filters = {
     user: useSettledFilter("user"),
     action: useFilter("action") || undefined,
     subject: useSettledFilter("subject"),
     from: useSettledFilter("from"),
     to: useSettledFilter("to"),
-    cursor: cursors.at(-1),
-    limit: pageSize,
   };
+  const query = { ...filters, cursor: cursors.at(-1), limit: pageSize };
   const page = useQuery({
     queryKey: ["audit", query],
     queryFn: ({ signal }) => api("get", "/audit", { query, signal }),
@@ -135,7 +134,7 @@ export function AuditPage() {
       <p className="muted">
         {t.purpose} {t.timesIn(zone)}
       </p>
-      <Filters />
+      <Filters isInUse={Object.values(filters).some(Boolean)} />
       <Loaded query={page}>{({ events }) => <Events events={events} onMore={onNext} />}</Loaded>
       {(onNext ?? onPrevious) && (
         <Pager text={t.pageNumber(count(cursors.length + 1))} onPrevious={onPrevious} onNext={onNext} />

@@ -28,7 +28,7 @@ function AudienceFields<T extends Audience>({
   isException,
 }: Editing<T> & { isException?: boolean }) {
   const t = useMessages(messages);
-  const options = lowestRoleFirst.toReversed().map((role) => ({ value: role, label: t.audiences[role] }));
+  const options = lowestRoleFirst.toReversed().map((role) => ({ value: role, label: t.byRole[role] }));
   return (
     <>
       <Labelled label={isException ? t.exceptRole : t.role}>

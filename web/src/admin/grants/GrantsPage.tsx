@@ -31,20 +31,15 @@ function useRules() {
   const t = useMessages(messages);
   const { count } = useWording();
   const { exportByDefault } = useMe()!;
-  const audienceText = (audience: Audience) => {
-    const { role, groups } = audience;
-    if (role === "viewer" || groups.length === 0) return t.audiences[role];
-    return t.either([...(role === "editor" ? [t.audiences.editor] : []), t.inGroups(groups)]);
+  const namesOf = ({ role, groups }: Audience) => {
+    if (role === "viewer" || groups.length === 0) return [t.audiences[role]];
+    return [...(role === "editor" ? [t.audiences.editor] : []), t.inGroups(groups)];
   };
-  const grantText = (grant: ExportGrant) =>
-    grant.maxRows ? t.upTo(audienceText(grant), count(grant.maxRows)) : audienceText(grant);
+  const anyOf = ([first = t.audiences.admin, ...others]: string[]) => [first, ...others.map(t.or)].join("\n");
+  const limitsOf = (grant: ExportGrant) =>
+    namesOf(grant).map((name) => (grant.maxRows ? t.upTo(name, count(grant.maxRows)) : name));
   const exportText = (grants?: ExportGrant[]) =>
-    grants &&
-    (grants
-      .filter((grant) => !isAdminsAlone(grant))
-      .map(grantText)
-      .join("\n") ||
-      t.audiences.admin);
+    grants && anyOf(grants.filter((grant) => !isAdminsAlone(grant)).flatMap(limitsOf));
   return (resource: Guarded) => {
     const rulesOf = (owners: Guarded[], textOf: (own: Guarded["own"]) => string | undefined): Rule[] =>
       owners.flatMap((owner) => {
@@ -54,7 +49,7 @@ function useRules() {
     const sources = withSources(resource);
     const isClosedBySetting = !exportByDefault && leavesExportToDefault(resource);
     return {
-      view: rulesOf(viewDeciders(resource), ({ view }) => view && audienceText(view)),
+      view: rulesOf(viewDeciders(resource), ({ view }) => view && anyOf(namesOf(view))),
       export: isClosedBySetting
         ? [{ text: t.audiences.admin, origin: t.bySetting }]
         : rulesOf(sources, (own) => exportText(own.export)),
@@ -109,16 +104,18 @@ export default function GrantsPage() {
       header: t.name,
       sortKey: ({ label }) => label,
       cell: (resource) => (
-        <WithRemark remark={`${t.kinds[resource.kind]} · ${resource.name}`}>
-          <Opener onClick={() => edit(resource)}>{resource.label}</Opener>{" "}
-          {resource.unsettled && <Badge tone="warning">{t.unsettled}</Badge>}
-        </WithRemark>
+        <div className={styles.name}>
+          <WithRemark remark={`${t.kinds[resource.kind]} · ${resource.name}`}>
+            <Opener onClick={() => edit(resource)}>{resource.label}</Opener>{" "}
+            {resource.unsettled && <Badge tone="warning">{t.unsettled}</Badge>}
+          </WithRemark>
+        </div>
       ),
     },
     ruleColumn("view", t.view, t.audiences.viewer),
     ruleColumn("export", t.export, t.viewers),
     ruleColumn("rows", t.rowPolicy),
-    ruleColumn("columns", t.columns),
+    ruleColumn("columns", t.hiddenOrMasked),
   ];
   const options = [
     { value: "", label: t.allKinds },

@@ -1,5 +1,6 @@
 import type { Role } from "../../api/types";
 import { isMap, isSameValue } from "../../drafts/documents";
+import { parseNumber } from "../../filters/typed";
 import { listOf } from "../parts/values";
 
 /** Whoever has the role or a higher one, or is in one of the groups. */
@@ -9,7 +10,7 @@ export interface Audience {
 }
 
 export interface ExportGrant extends Audience {
-  /** Digits, or empty for no limit. */
+  /** As typed. Empty for no limit. */
   maxRows: string;
 }
 
@@ -79,7 +80,7 @@ const writeAudience = ({ role, groups }: Audience) => ({
 
 const writeExportGrant = ({ maxRows, ...audience }: ExportGrant) => ({
   ...writeAudience(audience),
-  ...(maxRows.trim() !== "" && { maxRows: maxRows.trim() }),
+  ...(maxRows.trim() !== "" && { maxRows: parseNumber(maxRows) ?? maxRows }),
 });
 
 const writeColumnRule = ({ field, treatment, sql, except }: ColumnRule) => ({

@@ -3,6 +3,7 @@ import { api } from "../../api/client";
 import type { Schemas } from "../../api/types";
 import { readAccess, type Access } from "./access";
 
+export type GrantedResource = Schemas["GrantedResource"];
 type Listed = Schemas["ResourceGrants"];
 
 export const grantsQuery = queryOptions({
@@ -17,7 +18,7 @@ export interface Guarded extends Pick<Listed, "kind" | "name" | "unsettled"> {
   reads: Guarded[];
 }
 
-export const idOf = ({ kind, name }: Schemas["GrantedResource"]): string => `${kind} ${name}`;
+export const idOf = ({ kind, name }: GrantedResource): string => `${kind} ${name}`;
 
 export function linked(listing: Listed[]): Guarded[] {
   const all = listing.map(({ kind, name, label, access, unsettled }): Guarded => {

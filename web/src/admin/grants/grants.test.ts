@@ -43,6 +43,12 @@ describe("editing a document's access", () => {
     expect(changed({ export: [] }).access).toHaveProperty("export", []);
   });
 
+  test("a limit may be typed with separators, and one that is no number is left for the server to refuse", () => {
+    const limits = ["10,000", "many", " "].map((maxRows) => ({ ...admins, maxRows }));
+    const written = readAccess(changed({ export: limits }).access).export;
+    expect(written?.map(({ maxRows }) => maxRows)).toEqual(["10000", "many", ""]);
+  });
+
   test("with no rule left there is no access", () => {
     expect(changed({ view: undefined, export: undefined, rows: " ", columns: [] })).toEqual({
       from: "t",

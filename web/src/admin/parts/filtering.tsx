@@ -50,14 +50,22 @@ export function ExactFilter(props: { stateKey: string; label: string; options?: 
 }
 
 /** Labelled filters, and a button that clears those of these keys. */
-export function FilterBar({ keys, children }: { keys: string[]; children: ReactNode }) {
+export function FilterBar({
+  keys,
+  isInUse,
+  children,
+}: {
+  keys: string[];
+  isInUse: boolean;
+  children: ReactNode;
+}) {
   const t = useMessages(common);
   const clear = () =>
     setUrlState({ ...Object.fromEntries(keys.map((key) => [key, undefined])), ...firstPages });
   return (
     <search className={styles.filters}>
       {children}
-      <Button variant="quiet" onClick={clear}>
+      <Button variant="quiet" disabled={!isInUse} onClick={clear}>
         {t.clear}
       </Button>
     </search>

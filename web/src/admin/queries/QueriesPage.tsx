@@ -2,6 +2,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { RefreshCw, Timer } from "lucide-react";
 import { api } from "../../api/client";
 import { useMessages } from "../../i18n/language";
+import type { ViewedKind } from "../../routing/links";
 import { useUrlState } from "../../routing/location";
 import { Button } from "../../ui/Button";
 import { Segmented } from "../../ui/Form";
@@ -12,12 +13,18 @@ import { messages as shared } from "../messages";
 import { useDialog } from "../parts/ActionDialog";
 import { ExactFilter, FilterBar, setFilter, useFilter, useSettledFilter } from "../parts/filtering";
 import { Opener, Table, type Column } from "../parts/Table";
+import { useLabels } from "../parts/useLabels";
 import { useWording } from "../parts/useWording";
 import { UserFilter } from "../people/UserFilter";
 import type { Entry } from "./explain";
 import { messages } from "./messages";
 import { Outcome, QueryDialog } from "./QueryDialog";
 
+const subjectKinds: Partial<Record<Entry["question"], ViewedKind>> = {
+  report: "report",
+  "report-values": "report",
+  dashboard: "dashboard",
+};
 const usualLimit = 500;
 const highestLimit = 10_000;
 
@@ -40,7 +47,11 @@ export function QueriesPage() {
   });
   const resources = useQuery(grantsQuery).data?.filter(({ kind }) => kind !== "dataset");
 
-  const titleOf = ({ question, name }: Entry) => [t.questions[question], name].filter(Boolean).join(" · ");
+  const labelOf = useLabels();
+  const titleOf = ({ question, name }: Entry) =>
+    name
+      ? `${t.questions[question]} · ${labelOf(subjectKinds[question] ?? "model", name)}`
+      : t.questions[question];
   const columns: Column<Entry>[] = [
     {
       id: "question",
@@ -96,7 +107,7 @@ export function QueriesPage() {
       <p className="muted">
         {query.slow ? t.purpose : t.purposeOfAll} {t.timesIn(zone)}
       </p>
-      <FilterBar keys={["user", "name"]}>
+      <FilterBar keys={["user", "name"]} isInUse={isFiltered}>
         <UserFilter />
         <ExactFilter
           stateKey="name"

@@ -55,8 +55,9 @@ function EmbedForm({ targets }: { targets: Target[] }) {
   const [expires, setExpires] = useState("10 minutes");
   const body = {
     [chosen.kind]: chosen.name,
-    ...(view !== "self" && { user: user.trim() }),
-    ...(view === "visitor" && traitsBody(traits)),
+    // A blank `user` must be sent, and refused: without one the token would have the admin's own view.
+    ...(view === "user" && { user: user.trim() }),
+    ...(view === "visitor" && { user: user.trim() || undefined, ...traitsBody(traits) }),
     criteria,
     expires,
   };
@@ -92,7 +93,7 @@ function EmbedForm({ targets }: { targets: Target[] }) {
             hint={view === "user" ? undefined : t.visitorHint}
           >
             <input
-              required
+              required={view === "user"}
               autoComplete="off"
               value={user}
               onChange={(event) => setUser(event.target.value)}
@@ -119,12 +120,7 @@ function EmbedForm({ targets }: { targets: Target[] }) {
       )}
       <ErrorNote error={make.error} />
       <Row>
-        <Button
-          variant="primary"
-          busy={make.isPending}
-          disabled={body.user === ""}
-          onClick={() => make.mutate()}
-        >
+        <Button variant="primary" busy={make.isPending} onClick={() => make.mutate()}>
           {t.makeToken}
         </Button>
       </Row>
