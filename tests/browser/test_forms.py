@@ -177,6 +177,39 @@ def test_a_model_is_built_without_code_and_explored(shop, page):
     expect(page.get_by_role("heading", name=MARKUP)).to_be_visible()
 
 
+def test_dates_kept_as_text_become_the_time_and_a_problem_shows_at_its_condition(site, page):
+    days = ["20250111", "2025/2/3", "2025-02-04 ", ""]
+    site.dataset("payments", {"day": days, "amount": [1, 2, 4, 8], "short": ["250131"] * 4})
+    site.start(accelerated=False)
+    create(page, site, "model", "Days")
+    pick(section(page, "Dimensions"), "Read text as dates", "day")
+    expect(page.get_by_label("Time dimension")).to_have_value("day_date")
+    expect_column(page, 1, ["Jan 2025", "Feb 2025", "(no value)"])
+    expect_column(page, 3, ["1", "6", "8"])
+    pick(section(page, "Dimensions"), "Read text as dates", "short")
+    page.get_by_label("Group by").select_option("short_date")
+    expect(section(page, "Preview")).to_contain_text('"250131"')
+    button(page, "Remove short_date").click()
+    publish(page)
+
+    for sql in ("amont < 8 ", "amount not between 2 and 3 "):
+        button(page, "Write one in SQL").click()
+        page.keyboard.type(sql)
+    expect(page.get_by_role("group", name="Condition 1").get_by_role("alert")).to_contain_text('"amont"')
+    button(section(page, "Preview"), "Condition").click()
+    expect(section(page, "Conditions")).to_be_focused()
+    retype(page.get_by_label("Condition in SQL").first, "amount < 8")
+    expect_column(page, 3, ["1", "4"])
+    publish(page)
+
+    button(page, "History and more").click()
+    page.get_by_role("button", name="History", exact=True).click()
+    history = page.get_by_role("dialog")
+    history.get_by_role("button", name="Version 1").click()
+    button(history, "View").click()
+    expect(history.locator("[role=gridcell][aria-colindex='3']")).to_have_text(["1", "6", "8"])
+
+
 def test_the_form_follows_the_yaml_and_neither_loses_anything(site, page):
     site.dataset("payments", PAYMENTS, key=["id"])
     written = {

@@ -4,7 +4,6 @@ import { useMemo, type ReactNode } from "react";
 import { api, ApiError } from "../api/client";
 import type { Page, QueryAnswer } from "../api/types";
 import { datasetsQuery } from "../code/datasets";
-import { sameName } from "../code/tokens";
 import { DataGrid } from "../grid/DataGrid";
 import { useLanguage, useMessages } from "../i18n/language";
 import { useUrlState } from "../routing/location";
@@ -130,9 +129,9 @@ function ModelPreview(props: Props) {
   const { scope } = useScope(props.document, useQuery(datasetsQuery).data ?? []);
   const dimensions = dimensionsOf(props.document, scope);
   const [by, setBy] = useUrlState<string | null>("by", null);
-  const chosen = by === "" ? undefined : (named(dimensions, by ?? "") ?? dimensions[0]);
-  const isTime =
-    chosen && (sameName(chosen.name, textOf(props.document.time)) || (chosen.type && isDated(chosen.type)));
+  const time = named(dimensions, textOf(props.document.time));
+  const chosen = by === "" ? undefined : (named(dimensions, by ?? "") ?? time ?? dimensions[0]);
+  const isTime = chosen && (chosen === time || (chosen.type && isDated(chosen.type)));
   const request = {
     dimensions: chosen ? [{ name: chosen.name, grain: isTime ? ("month" as const) : undefined }] : [],
     measures: scope.measures.map(({ name }) => name),

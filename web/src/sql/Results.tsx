@@ -4,6 +4,7 @@ import { ExportMenu } from "../export/ExportMenu";
 import { PagedGrid } from "../grid/PagedGrid";
 import type { FetchPage } from "../grid/usePages";
 import { useMessages } from "../i18n/language";
+import { Card } from "../ui/Page";
 import { Note } from "../ui/States";
 import { messages } from "./messages";
 import styles from "./SqlPage.module.css";
@@ -22,10 +23,12 @@ export function Results({ sql, run }: { sql: string; run: number }) {
   // The message may point at a place in the line above, so it needs a fixed width.
   if (mistake !== undefined) {
     return (
-      <Note tone="danger">
-        <strong>{t.mistake}</strong>
-        <pre className={styles.mistake}>{mistake}</pre>
-      </Note>
+      <Card className={styles.refusal}>
+        <Note tone="danger">
+          <strong>{t.mistake}</strong>
+          <pre className={styles.mistake}>{mistake}</pre>
+        </Note>
+      </Card>
     );
   }
   return (
@@ -34,7 +37,11 @@ export function Results({ sql, run }: { sql: string; run: number }) {
       queryKey={[...resultsKey, run, sql]}
       fetchPage={fetchPage}
       isSortable={false}
-      filters={<code className={styles.ran}>{sql}</code>}
+      filters={
+        <code className={styles.ran} title={sql}>
+          {sql}
+        </code>
+      }
       actions={() => (
         <ExportMenu
           name="sql"

@@ -1,13 +1,21 @@
-import { SquareFunction } from "lucide-react";
+import { Calendar, SquareFunction } from "lucide-react";
 import { useState } from "react";
 import { useMessages } from "../../i18n/language";
 import { Button } from "../../ui/Button";
 import { Row } from "../../ui/Page";
-import { dimensionNode, takenNames } from "../document/defaults";
+import { dateNode, dimensionNode, takenNames } from "../document/defaults";
 import { freeName, itemsOf, readColumn, withItem, withKeys, withList } from "../document/nodes";
 import { withName, type Section } from "../document/references";
 import { removal } from "../document/removal";
-import { fieldIn, isSame, named, referenceTo, resolveReference, type Target } from "../document/scope";
+import {
+  dimensionsOf,
+  fieldIn,
+  isSame,
+  named,
+  referenceTo,
+  resolveReference,
+  type Target,
+} from "../document/scope";
 import { useEditing, useProblem } from "../editing";
 import { messages } from "../messages";
 import { targetChoice } from "./choices";
@@ -76,6 +84,17 @@ export function ColumnList({ path, usual }: Props) {
     add({ name: freeName("computed", takenNames(document, scope)), sql: "" });
     setOpen(nodes.length);
   };
+  const addDate = (field: Target) => {
+    const node = dateNode(document, scope, field, t.asDate(field.label));
+    const hasTime =
+      document.time ?? named(dimensionsOf(document, scope), scope.sources[0]?.described?.time ?? "");
+    const done = withList(document, path, [...nodes, node]);
+    change(path === "dimensions" && !hasTime ? withKeys(done, { time: node.name }) : done);
+  };
+  const dateChoices = () =>
+    scope.fields
+      .filter(({ type }) => type === "string" || type === "integer")
+      .map((field) => targetChoice(field, () => addDate(field)));
   return (
     <>
       {/* Above the list, so that the open picker stays still while the list grows. */}
@@ -84,6 +103,7 @@ export function ColumnList({ path, usual }: Props) {
         <Button small variant="quiet" icon={SquareFunction} onClick={addComputed}>
           {t.addComputed}
         </Button>
+        <AddPicker label={t.addDate} variant="quiet" icon={Calendar} choices={dateChoices} />
       </Row>
       <ColumnRows
         path={path}

@@ -1,13 +1,12 @@
 import { Code, Plus } from "lucide-react";
-import { mentionsIn } from "../../code/tokens";
 import { useMessages } from "../../i18n/language";
 import { Button } from "../../ui/Button";
 import { Row } from "../../ui/Page";
 import { readComparison, readPair, writeComparison, writePair } from "../document/comparisons";
 import type { Comparison, Pair } from "../document/comparisons";
-import { findField, named, type Scope } from "../document/scope";
+import type { Scope } from "../document/scope";
 import { areComparable } from "../document/suggestions";
-import { joinTerms, splitTerms } from "../document/terms";
+import { faultyTerm, joinTerms, splitTerms } from "../document/terms";
 import { useReading } from "../editing";
 import styles from "../forms.module.css";
 import { messages } from "../messages";
@@ -32,16 +31,6 @@ function understood(term: Term, scope: Scope, joined?: string): Term {
   if (term.isCode || term.pair || term.comparison) return term;
   const pair = joined === undefined ? undefined : readPair(term.sql, scope, joined);
   return { ...term, pair, comparison: readComparison(term.sql, scope) };
-}
-
-/** The server names the whole condition. At fault is a term with an unknown name, or else the only one in SQL. */
-function faultyPlace(terms: Term[], scope: Scope): number {
-  const written = terms.filter(({ sql, pair, comparison }) => sql && !pair && !comparison);
-  const unknowing = written.find(({ sql }) =>
-    mentionsIn(sql).some((name) => !findField(scope, name) && !named(scope.computed, name.name)),
-  );
-  const faulty = unknowing ?? (written.length === 1 ? written[0] : undefined);
-  return faulty ? terms.indexOf(faulty) : -1;
 }
 
 interface TermProps {
@@ -117,7 +106,11 @@ export function Conditions({ value, onChange, ...shared }: Props) {
     keep(next, sql);
     onChange(sql);
   };
-  const faulty = faultyPlace(terms, scope);
+  const faulty = faultyTerm(
+    terms.map(({ sql, pair, comparison }) => (pair || comparison ? "" : sql)),
+    scope,
+    problem ?? "",
+  );
   const add = (term: Term) => set([...kept, term]);
   return (
     <>

@@ -3,7 +3,7 @@ import { Fragment, useState, type ReactNode } from "react";
 import { matcherOf } from "../../code/search";
 import { common } from "../../i18n/common";
 import { useMessages } from "../../i18n/language";
-import { Button } from "../../ui/Button";
+import { Button, type ButtonProps } from "../../ui/Button";
 import { classes } from "../../ui/classes";
 import { moveFocusByArrows, Popover } from "../../ui/Popover";
 import { messages } from "../messages";
@@ -83,12 +83,12 @@ interface PickerProps {
   choices: () => Choice[];
 }
 
-export function AddPicker({ label, choices }: PickerProps) {
+export function AddPicker({ label, choices, ...look }: PickerProps & Pick<ButtonProps, "icon" | "variant">) {
   return (
     <Popover
       label={label}
       trigger={(props) => (
-        <Button {...props} small icon={Plus}>
+        <Button {...props} small icon={Plus} {...look}>
           {label}
         </Button>
       )}

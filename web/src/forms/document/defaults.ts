@@ -19,6 +19,17 @@ export function dimensionNode(document: Keys, scope: Scope, field: Target): unkn
   return { name, label: `${field.label} (${field.alias})`, sql: sqlOf(field) };
 }
 
+// Only with a whole year first. By itself, `strptime` would take 250131 for a day in the year 2501.
+const dateSpellings = String.raw`^(\d{4})(?:(\d\d)(\d\d)|[-/](\d\d?)[-/](\d\d?))$`;
+
+/** Any other text but a blank fails, with an error that quotes it. */
+export function dateNode(document: Keys, scope: Scope, field: Target, label: string) {
+  const taken = [...takenNames(document, scope), ...scope.fields.map(({ name }) => name)];
+  const text = `nullif(trim(${sqlOf(field)}${field.type === "string" ? "" : "::varchar"}), '')`;
+  const sql = String.raw`strptime(regexp_replace(${text}, '${dateSpellings}', '\1|\2\4|\3\5'), '%Y|%m|%d')::date`;
+  return { name: freeName(`${field.name}_date`, taken), label, sql };
+}
+
 export function withMeasure(document: Keys, scope: Scope, recipe: Recipe, label: string): Keys {
   const name = freeName(nameOfMeasure(recipe), takenNames(document, scope));
   return withList(document, "measures", [

@@ -9,7 +9,7 @@ import { describePart, removal } from "./removal";
 import { findField, scopeOf } from "./scope";
 import { withAlias, withFrom, withJoin } from "./sources";
 import { suggestJoins } from "./suggestions";
-import { joinTerms, splitTerms } from "./terms";
+import { faultyTerm, joinTerms, splitTerms } from "./terms";
 import { readYaml, writeYaml } from "./yamlText";
 
 const dataset = (name, key, types) => ({
@@ -90,6 +90,13 @@ describe("conditions", () => {
   ])("%s stays SQL, since the form would misstate it", (sql) =>
     expect(readComparison(sql, scope)).toBeUndefined(),
   );
+
+  test("a problem is laid on a term only if it is surely that one's", () => {
+    const terms = ["", "p.amount not between 1 and 2", "p.amont > 1"];
+    expect(faultyTerm(terms, scope, 'unknown field "p.amont"; did you mean "p.amount"?')).toBe(2);
+    expect(faultyTerm(terms, scope, "syntax error")).toBe(-1);
+    expect(faultyTerm(terms.slice(0, 2), scope, "syntax error")).toBe(1);
+  });
 
   test("a pair is read either way round", () => {
     const joined = scopeIn({ from: "payments", joins: { dataset: "accounts", as: "a" } });

@@ -1,4 +1,5 @@
-import { isOneOf, tokensOf, type Token } from "../../code/tokens";
+import { isOneOf, mentionsIn, tokensOf, type Name, type Token } from "../../code/tokens";
+import { findField, named, referenceTo, type Scope } from "./scope";
 
 /** The `and`s and `or`s that are in no bracket, `case` or `between`. */
 function connectivesOf(sql: string): Token[] {
@@ -33,4 +34,14 @@ export function joinTerms(terms: string[]): string {
   const given = terms.map((term) => term.trim()).filter(Boolean);
   if (given.length === 1) return given[0]!;
   return given.map((term) => (hasOr(term) ? `(${closed(term)})` : closed(term))).join(" and ");
+}
+
+/** A problem names the whole condition. At fault is the term with the unknown name that it quotes, or the only one; else -1. */
+export function faultyTerm(terms: string[], scope: Scope, problem: string): number {
+  const isBlamed = (name: Name) =>
+    problem.includes(`"${referenceTo(name)}"`) &&
+    !findField(scope, name) &&
+    !named(scope.computed, name.name);
+  const isAlone = terms.filter(Boolean).length === 1;
+  return terms.findIndex((sql) => sql && (isAlone || mentionsIn(sql).some(isBlamed)));
 }
