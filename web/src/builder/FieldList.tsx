@@ -1,13 +1,14 @@
 import { useDraggable } from "@dnd-kit/core";
-import { Calendar, Check, Hash, Plus, Sigma, ToggleLeft, Type } from "lucide-react";
+import { Check, Plus, Sigma } from "lucide-react";
 import { useState } from "react";
 import type { Field, Model } from "../api/types";
+import { TypeIcon } from "../code/TypeIcon";
 import { useMessages } from "../i18n/language";
 import { measureOf } from "../query/choices";
 import { links } from "../routing/links";
 import { Select } from "../ui/Form";
 import { moveFocusByArrows } from "../ui/Popover";
-import { isDated, isNumeric } from "../values/types";
+import { matcherOf } from "../ui/search";
 import { messages } from "./messages";
 import styles from "./panels.module.css";
 import type { Offer, Well } from "./tileFields";
@@ -16,8 +17,7 @@ import { useBoard } from "./useBoard";
 export function FieldIcon({ well, field }: { well: Well; field?: Pick<Field, "type"> }) {
   const type = field?.type ?? "string";
   if (well === "measures") return <Sigma className={styles.measureIcon} />;
-  const Icon = isDated(type) ? Calendar : isNumeric(type) ? Hash : type === "boolean" ? ToggleLeft : Type;
-  return <Icon className={styles.dimensionIcon} />;
+  return <TypeIcon type={type} className={styles.dimensionIcon} />;
 }
 
 function FieldButton({ offer, isUsed }: { offer: Offer; isUsed: boolean }) {
@@ -47,8 +47,7 @@ export function FieldList({ usual }: { usual: Model }) {
   const [name, setName] = useState(usual.name);
   const model = modelNamed(name);
   const tile = selected === undefined ? undefined : tiles[selected];
-  const matches = (field: Field) =>
-    `${field.displayName}\n${field.fieldId}`.toLowerCase().includes(search.trim().toLowerCase());
+  const matches = (field: Field) => matcherOf(search)(field.displayName, field.fieldId);
   const isUsed = (well: Well, field: Field) =>
     (tile?.[well] ?? [])
       .map(measureOf)

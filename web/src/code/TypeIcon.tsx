@@ -1,12 +1,8 @@
-import { Braces, Calendar, Clock, Hash, SquareFunction, ToggleLeft, Type } from "lucide-react";
+import { SquareFunction } from "lucide-react";
+import { createElement } from "react";
 import type { FieldType } from "../api/types";
-import { isDated, isNumeric } from "../values/types";
+import { iconOfType } from "../values/icons";
 
 /** What has no type is computed. */
-export function TypeIcon({ type }: { type?: FieldType }) {
-  if (type === undefined) return <SquareFunction className="muted" />;
-  if (isNumeric(type)) return <Hash className="muted" />;
-  if (isDated(type)) return <Calendar className="muted" />;
-  const Icon = { string: Type, time: Clock, boolean: ToggleLeft }[type as string] ?? Braces;
-  return <Icon className="muted" />;
-}
+export const TypeIcon = ({ type, className = "muted" }: { type?: FieldType; className?: string }) =>
+  createElement(type ? iconOfType(type) : SquareFunction, { className });

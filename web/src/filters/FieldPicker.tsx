@@ -1,29 +1,19 @@
-import { Braces, Calendar, Clock, Hash, ToggleLeft, Type } from "lucide-react";
 import { useState } from "react";
-import type { Field, FieldType } from "../api/types";
+import type { Field } from "../api/types";
 import { useMessages } from "../i18n/language";
 import { Button } from "../ui/Button";
 import { classes } from "../ui/classes";
 import { moveFocusByArrows } from "../ui/Popover";
-import { isDated, isNumeric } from "../values/types";
+import { matcherOf } from "../ui/search";
+import { iconOfType } from "../values/icons";
 import styles from "./Editor.module.css";
 import { messages } from "./messages";
-
-function iconOf(type: FieldType) {
-  if (isNumeric(type)) return Hash;
-  if (isDated(type)) return Calendar;
-  if (type === "time") return Clock;
-  if (type === "boolean") return ToggleLeft;
-  return type === "string" ? Type : Braces;
-}
 
 export function FieldPicker({ fields, onPick }: { fields: Field[]; onPick: (fieldId: string) => void }) {
   const t = useMessages(messages);
   const [search, setSearch] = useState("");
-  const sought = search.trim().toLowerCase();
-  const found = fields.filter((field) =>
-    `${field.displayName} ${field.fieldName}`.toLowerCase().includes(sought),
-  );
+  const matches = matcherOf(search);
+  const found = fields.filter((field) => matches(field.displayName, field.fieldName));
   return (
     <div className={styles.editor} onKeyDown={moveFocusByArrows}>
       <input
@@ -40,7 +30,7 @@ export function FieldPicker({ fields, onPick }: { fields: Field[]; onPick: (fiel
       />
       <div className={classes(styles.options, styles.fields)}>
         {found.map(({ fieldId, displayName, type }) => (
-          <Button key={fieldId} variant="quiet" icon={iconOf(type)} onClick={() => onPick(fieldId)}>
+          <Button key={fieldId} variant="quiet" icon={iconOfType(type)} onClick={() => onPick(fieldId)}>
             {displayName}
           </Button>
         ))}

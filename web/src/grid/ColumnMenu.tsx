@@ -6,6 +6,7 @@ import { Button } from "../ui/Button";
 import { Checkbox } from "../ui/Form";
 import { Row } from "../ui/Page";
 import { moveFocusByArrows, Popover } from "../ui/Popover";
+import { matcherOf } from "../ui/search";
 import { messages } from "./messages";
 import styles from "./PagedGrid.module.css";
 
@@ -19,9 +20,7 @@ interface ColumnMenuProps {
 export function ColumnList({ headers, hidden, onChange, prompt }: ColumnMenuProps & { prompt: string }) {
   const t = useMessages(messages);
   const [search, setSearch] = useState("");
-  const found = headers.filter((field) =>
-    field.displayName.toLowerCase().includes(search.trim().toLowerCase()),
-  );
+  const found = headers.filter((field) => matcherOf(search)(field.displayName));
   const show = (fields: Field[], isShown: boolean) => {
     const ids = fields.map((field) => field.fieldId);
     onChange([...hidden.filter((fieldId) => !ids.includes(fieldId)), ...(isShown ? [] : ids)]);

@@ -1,6 +1,6 @@
 import { Check, ChevronDown, Plus, Square } from "lucide-react";
 import { Fragment, useState, type ReactNode } from "react";
-import { matcherOf } from "../../code/search";
+import { matcherOf } from "../../ui/search";
 import { common } from "../../i18n/common";
 import { useMessages } from "../../i18n/language";
 import { Button, type ButtonProps } from "../../ui/Button";
