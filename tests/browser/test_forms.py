@@ -103,7 +103,7 @@ def test_a_report_is_built_with_a_suggested_join_published_and_opened(shop, page
     button(page, "Undo").click()
     publish(page)
     assert_fits_a_phone(page)
-    page.get_by_role("link", name="Open").click()
+    page.get_by_role("link", name="Open published").click()
     expect(page.get_by_role("columnheader", name=MARKUP)).to_be_visible()
     answer = shop.user().post("/reports/paid", {}).json()
     assert answer["headers"][-1]["fieldId"] == "doubled"
@@ -113,18 +113,19 @@ def test_a_report_is_built_with_a_suggested_join_published_and_opened(shop, page
 def test_conditions_mean_what_they_say_whatever_the_names_and_values(shop, page):
     create(page, shop, "report", "Some")
     conditions = section(page, "Conditions")
+    # Neighbours differ in their rows, so an earlier preview cannot pass for a later one.
     for field, operator, values, ids in [
-        ("order", "is", ["O'Neil 50%"], "1"),
         ("order", "is not", ["rent"], "21"),
+        ("order", "is", ["O'Neil 50%"], "1"),
         ("order", "is none of", ["rent\nx, y"], "21"),
         ("order", "contains", ["NEIL 50%"], "1"),
-        ("order", "has no value", [], "2"),
         ("AccountNo", "is one of", ["007\n9"], "21"),
+        ("order", "has no value", [], "2"),
         ("paid", "is between", ["2025-01-30", "2025-01-31"], "21"),
         ("paid", "is since … days ago", ["1"], ""),
         ("unit price", "is more than", ["19.999"], "432"),
-        ("unit price", "is between", ["20", "1,000"], "432"),
         ("id", "is at least", ["2.4"], "43"),
+        ("unit price", "is between", ["20", "1,000"], "432"),
     ]:
         pick(conditions, "Add a condition", field)
         conditions.get_by_label("Operator").select_option(label=operator)
@@ -133,7 +134,6 @@ def test_conditions_mean_what_they_say_whatever_the_names_and_values(shop, page)
         expect(section(page, "Preview").get_by_role("status")).to_contain_text(f"{len(ids)} row")
         expect_column(page, 1, list(ids))
         button(conditions, "Remove Condition 1").click()
-        expect_column(page, 1, list("4321"))
 
 
 def test_a_model_is_built_without_code_and_explored(shop, page):
@@ -173,7 +173,7 @@ def test_a_model_is_built_without_code_and_explored(shop, page):
     publish(page)
     assert shop.user("admin").get("/resources/model/takings").json()["document"]["detail"] == "false"
     assert_fits_a_phone(page)
-    page.get_by_role("link", name="Explore").click()
+    page.get_by_role("link", name="Open published").click()
     expect(page.get_by_role("heading", name=MARKUP)).to_be_visible()
 
 

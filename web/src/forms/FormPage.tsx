@@ -1,5 +1,4 @@
 import { useQuery } from "@tanstack/react-query";
-import { Eye } from "lucide-react";
 import { useRef } from "react";
 import { datasetsQuery } from "../code/datasets";
 import { useUrlText } from "../code/useUrlText";
@@ -9,9 +8,7 @@ import { Problems } from "../drafts/Problems";
 import { useDraft, type Draft } from "../drafts/useDraft";
 import { common } from "../i18n/common";
 import { useMessages } from "../i18n/language";
-import { links } from "../routing/links";
 import { useUrlState } from "../routing/location";
-import { LinkButton } from "../ui/Button";
 import { classes } from "../ui/classes";
 import { Segmented } from "../ui/Form";
 import { Page } from "../ui/Page";
@@ -37,7 +34,7 @@ function showPath(form: HTMLElement, path: string): void {
 function Editor({ kind, draft }: { kind: FormKind; draft: Draft<Keys> }) {
   const t = useMessages(messages);
   const { kinds } = useMessages(common);
-  const { name, document, state } = draft;
+  const { name, document } = draft;
   const datasets = useQuery(datasetsQuery);
   const form = useRef<HTMLDivElement>(null);
   const [view, setView] = useUrlState<(typeof views)[number]>("view", "both");
@@ -63,11 +60,6 @@ function Editor({ kind, draft }: { kind: FormKind; draft: Draft<Keys> }) {
           </div>
         )}
       />
-      {state.version > 0 && !state.archived && (
-        <LinkButton icon={Eye} href={links.view(kind, name)}>
-          {t.open[kind]}
-        </LinkButton>
-      )}
     </>
   );
   return (

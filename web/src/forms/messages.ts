@@ -20,7 +20,6 @@ export const messages = defineMessages(
       report: "Each row of the report comes from this dataset. You can join others next.",
       model: "The dataset with the facts to add up, such as transactions. You can join others next.",
     },
-    open: { report: "Open", model: "Explore" },
 
     data: "Data",
     dataset: "Dataset",
@@ -181,7 +180,6 @@ export const messages = defineMessages(
       report: "报表的每一行都来自此数据集，稍后可关联其他数据集。",
       model: "包含待汇总事实的数据集，例如交易流水。稍后可关联其他数据集。",
     },
-    open: { report: "打开", model: "探索" },
 
     data: "数据",
     dataset: "数据集",
