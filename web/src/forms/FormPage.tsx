@@ -44,23 +44,15 @@ function Editor({ kind, draft }: { kind: FormKind; draft: Draft<Keys> }) {
   const showProblem = (path: string) => showPath(form.current!, path);
   const problems = draft.problems.length > 0 && <Problems draft={draft} onSelect={showProblem} />;
   const actions = (
-    <>
-      <Segmented
-        label={t.beside}
-        value={view}
-        options={views.map((value) => ({ value, label: t.views[value] }))}
-        onChange={setView}
-      />
-      <DraftActions
-        draft={draft}
-        onProblem={showProblem}
-        renderVersion={(version, old) => (
-          <div className={styles.version}>
-            <Preview kind={kind} name={name} document={old} version={version} />
-          </div>
-        )}
-      />
-    </>
+    <DraftActions
+      draft={draft}
+      onProblem={showProblem}
+      renderVersion={(version, old) => (
+        <div className={styles.version}>
+          <Preview kind={kind} name={name} document={old} version={version} />
+        </div>
+      )}
+    />
   );
   return (
     <Page
@@ -75,6 +67,14 @@ function Editor({ kind, draft }: { kind: FormKind; draft: Draft<Keys> }) {
           <Loaded query={datasets}>{(all) => <Form kind={kind} draft={draft} datasets={all} />}</Loaded>
         </div>
         <div className={styles.beside}>
+          <div className={styles.views}>
+            <Segmented
+              label={t.beside}
+              value={view}
+              options={views.map((value) => ({ value, label: t.views[value] }))}
+              onChange={setView}
+            />
+          </div>
           {view !== "yaml" && (
             <section className={styles.preview} aria-label={t.views.preview}>
               <Preview kind={kind} name={name} document={settled} problems={problems} />

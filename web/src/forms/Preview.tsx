@@ -7,7 +7,6 @@ import { datasetsQuery } from "../code/datasets";
 import { DataGrid } from "../grid/DataGrid";
 import { useLanguage, useMessages } from "../i18n/language";
 import { useUrlState } from "../routing/location";
-import { classes } from "../ui/classes";
 import { Select } from "../ui/Form";
 import { Row } from "../ui/Page";
 import { EmptyState, Loaded } from "../ui/States";
@@ -86,7 +85,6 @@ function Rows({ query: { error, refetch }, shown, problems }: FrameProps) {
 }
 
 function Frame(props: FrameProps) {
-  const t = useMessages(messages);
   const {
     query: { error, isPlaceholderData },
     shown,
@@ -95,13 +93,12 @@ function Frame(props: FrameProps) {
   return (
     <>
       <Row className={styles.toolbar}>
-        <h2>{t.views.preview}</h2>
         <span role="status" className="muted">
           {!error && shown?.count}
         </span>
         {children}
       </Row>
-      <div className={classes(styles.rows, isPlaceholderData && styles.stale)} aria-busy={isPlaceholderData}>
+      <div className={styles.rows} aria-busy={isPlaceholderData}>
         <Rows {...props} />
       </div>
     </>

@@ -20,7 +20,7 @@ export function Results({ sql, run }: { sql: string; run: number }) {
       if (error instanceof ApiError && error.code === "invalid_request") setMistake(error.message);
       throw error;
     });
-  // The message may point at a place in the line above, so it needs a fixed width.
+  // Trying again would not help, so this stands in for the grid's own error.
   if (mistake !== undefined) {
     return (
       <Card className={styles.refusal}>
