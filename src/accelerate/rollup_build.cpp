@@ -9,6 +9,18 @@ namespace {
 
 using FileNames = std::vector<std::string>;
 
+/// The time, and what row policies test, so that the few rows of a restricted user lie together.
+std::vector<size_t> leadingKeys(const RollupTarget& target) {
+    std::vector<size_t> columns;
+    if (target.time) {
+        columns.push_back(*target.time);
+    }
+    for (const TileNeed& need : *target.needs) {
+        columns.append_range(need.guardColumns);
+    }
+    return columns;
+}
+
 class RollupBuild {
 public:
     RollupBuild(StoredRollup rollup, const RollupOrder& order)
@@ -107,9 +119,9 @@ private:
     }
 
     std::optional<FileNames> write(const segment::GroupSource& source) {
-        auto names =
-            segment::writeRollup(source.layout != nullptr ? snapshot_.store() : *source.store, source, keys_,
-                                 shape_.states, mostGroups_, order_.folder, order_.stop);
+        auto names = segment::writeRollup(source.layout != nullptr ? snapshot_.store() : *source.store,
+                                          source, keys_, shape_.states, mostGroups_, order_.folder,
+                                          order_.stop, leadingKeys(order_.target));
         const auto failures = order_.files.add(std::ranges::to<std::set>(names.value_or(FileNames())));
         if (!failures.empty()) {
             throw Error(Fault::Internal, "a new rollup file cannot be read back: {}",

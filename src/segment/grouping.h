@@ -41,8 +41,7 @@ struct GroupKey {
 };
 
 /// Groups of a snapshot's rows, stored as segments: a column for each key, then one for each state. Text keys
-/// and members use the snapshot's dictionaries. It is sorted by the keys, and a group may be in many
-/// segments.
+/// and members use the snapshot's dictionaries. A group may be in many segments.
 struct RollupLayout {
     /// The snapshot's columns, each at most once.
     std::vector<size_t> keys;
@@ -76,10 +75,12 @@ Table groupRows(const Store& snapshot, std::span<const GroupSource> sources, std
 
 /// Groups one source into new files in the folder, and gives their names; nothing if there are more than
 /// `mostGroups`. `keys` are those of the layout, without windows, and the snapshot shares their dictionaries.
+/// Rows are sorted by the keys, starting with those whose columns are `leading`.
 std::optional<std::vector<std::string>> writeRollup(const Store& snapshot, const GroupSource& source,
                                                     std::span<const GroupKey> keys,
                                                     std::span<const State> states, size_t mostGroups,
-                                                    const fs::path& folder, const std::stop_token& stop);
+                                                    const fs::path& folder, const std::stop_token& stop,
+                                                    std::span<const size_t> leading = {});
 
 /// Such files as one table, on which `select` works. They may have been written for an earlier version of the
 /// snapshot, from segments that it still has.

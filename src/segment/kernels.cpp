@@ -130,21 +130,32 @@ uint32_t countRowsKernel(const Mask& mask) {
     return static_cast<uint32_t>(hn::ReduceSum(wordTag, counts));
 }
 
-/// Copies the selected bytes of a plane, end to end. It may write a word's worth beyond them.
-HWY_INLINE void packBytes(const uint8_t* plane, const MaskWords& selected, uint8_t* out) {
-    const uint8_t* bytes = plane + (size_t{selected.first} * rowsPerWord);
+template <unsigned Width>
+using PackedPlanes = std::array<std::array<uint8_t, mostDecodedRows + rowsPerWord>, Width>;
+
+/// Copies the selected bytes of each plane, end to end. It may write a word's worth beyond them.
+template <unsigned Width>
+HWY_INLINE void packBytes(const BlockPlanes& planes, const MaskWords& selected, bool isDense,
+                          PackedPlanes<Width>& packed) {
+    size_t filled = 0;
+    size_t start = size_t{selected.first} * rowsPerWord;
     for (const uint64_t word : selected.words) {
-        if (word != 0) {
-            prefetchNextBlock(bytes);
-        }
         for (size_t row = 0; row < rowsPerWord && word != 0; row += hn::Lanes(byteTag)) {
             const uint64_t bits = word >> row;
             const auto wanted = hn::LoadMaskBits(byteTag, reinterpret_cast<const uint8_t*>(&bits));
-            const auto values = hn::Load(byteTag, bytes + row);
-            hn::StoreU(word == UINT64_MAX ? values : hn::Compress(values, wanted), byteTag, out);
-            out += hn::CountTrue(byteTag, wanted);
+            const uint8_t* bytes = planes.first + start + row;
+#pragma GCC unroll 8
+            for (auto& out : packed) {
+                if (isDense) {
+                    prefetchNextBlock(bytes);
+                }
+                const auto values = hn::Load(byteTag, bytes);
+                hn::StoreU(word == UINT64_MAX ? values : hn::Compress(values, wanted), byteTag, &out[filled]);
+                bytes += planes.distance;
+            }
+            filled += hn::CountTrue(byteTag, wanted);
         }
-        bytes += rowsPerWord;
+        start += rowsPerWord;
     }
 }
 
@@ -153,10 +164,8 @@ template <unsigned Width>
 void decodeRowsOfWidth(const ColumnHeader& header, const BlockPlanes& planes, const MaskWords& selected,
                        uint32_t rows, Decoding decoding, bool add, DecodedRows& out) {
     constexpr hn::Rebind<uint8_t, decltype(wordTag)> narrowTag;
-    alignas(64) std::array<std::array<uint8_t, mostDecodedRows + rowsPerWord>, Width> packed;
-    for (unsigned plane = 0; plane != Width; ++plane) {
-        packBytes(planes.first + (plane * planes.distance), selected, packed[plane].data());
-    }
+    alignas(64) PackedPlanes<Width> packed;
+    packBytes<Width>(planes, selected, rows >= selected.words.size(), packed);
     const int shift = header.shift;
     const bool hasNulls = header.nulls > 0;
     const auto nullCode = hn::Set(wordTag, static_cast<uint64_t>(header.nullCode));

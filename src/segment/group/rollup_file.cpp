@@ -62,14 +62,18 @@ bool isSound(const Column& column, const Dictionary& dictionary, bool isKey) {
 std::optional<std::vector<std::string>> writeRollup(const Store& snapshot, const GroupSource& source,
                                                     std::span<const GroupKey> keys,
                                                     std::span<const State> states, size_t mostGroups,
-                                                    const fs::path& folder, const std::stop_token& stop) {
+                                                    const fs::path& folder, const std::stop_token& stop,
+                                                    std::span<const size_t> leading) {
     constexpr size_t memoryBytes = 1 << 30;
     if (source.rows->rows() == 0) {
         return std::vector<std::string>();
     }
     RollupLayout layout{.states = {states.begin(), states.end()}};
     std::ranges::transform(keys, std::back_inserter(layout.keys), &GroupKey::column);
-    const Schema schema = schemaOfRollup(snapshot, layout);
+    Schema schema = schemaOfRollup(snapshot, layout);
+    std::ranges::stable_partition(schema.order, [&](const SortKey& key) {
+        return std::ranges::contains(leading, layout.keys[key.column]);
+    });
     const auto dictionaries = dictionariesOfRollup(snapshot, layout);
 
     std::vector<Reading> readings(states.size());
