@@ -84,9 +84,10 @@ bool isQuantity(const FieldProfile& field) {
            !holdsLabels(field);
 }
 
+constexpr double longestLabel = 60;
+
 bool couldGroup(const FieldProfile& field) {
     constexpr uint64_t mostValues = 200;
-    constexpr double longestLabel = 60;
     const bool isLabel = field.type.kind == Kind::String || field.type.kind == Kind::Boolean
                              ? field.most <= longestLabel
                              : isWholeNumber(field) && (endsIn(field, codeEndings) || holdsYears(field));
@@ -107,6 +108,21 @@ void keepFittest(std::vector<FieldProfile>& fields, Unfitness unfitness) {
     fields.resize(std::min(fields.size(), mostOfARole));
 }
 
+bool isIdOrNote(const FieldProfile& field) {
+    return endsIn(field, idEndings) || namesAny(field, uselessWords);
+}
+
+std::vector<FieldProfile> labelsBeside(const std::vector<FieldProfile>& dimensions,
+                                       std::span<const FieldProfile> fields) {
+    const auto isSpare = [&](const FieldProfile& field) {
+        return field.type.kind == Kind::String && field.filled > 0 && field.most <= longestLabel &&
+               !isIdOrNote(field) && !std::ranges::contains(dimensions, field.name, &FieldProfile::name);
+    };
+    auto labels = fields | std::views::filter(isSpare) | std::ranges::to<std::vector>();
+    keepFittest(labels, [](const FieldProfile& field) { return field.distinct == field.filled; });
+    return labels;
+}
+
 }  // namespace
 
 FieldRoles guessRoles(std::span<const FieldProfile> fields) {
@@ -116,7 +132,7 @@ FieldRoles guessRoles(std::span<const FieldProfile> fields) {
     for (const FieldProfile& field : fields) {
         if (field.filled > 0 && isMoment(field.type)) {
             times.push_back(field);
-        } else if (field.filled == 0 || endsIn(field, idEndings) || namesAny(field, uselessWords)) {
+        } else if (field.filled == 0 || isIdOrNote(field)) {
             continue;
         } else if (isQuantity(field)) {
             (namesAny(field, levelWords) ? roles.averaged : roles.summed).push_back(field);
@@ -142,6 +158,7 @@ FieldRoles guessRoles(std::span<const FieldProfile> fields) {
     keepFittest(roles.dimensions, [](const FieldProfile& field) {
         return std::pair(field.type.kind != Kind::String, field.distinct > 30);
     });
+    roles.spareDimensions = labelsBeside(roles.dimensions, fields);
     keepFittest(roles.summed, [](const FieldProfile& field) {
         return std::pair(!namesAny(field, amountWords), isWholeNumber(field));
     });

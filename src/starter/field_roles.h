@@ -9,6 +9,8 @@ struct FieldRoles {
     std::optional<FieldProfile> time;
     /// The most telling come first.
     std::vector<FieldProfile> dimensions;
+    /// Text that is worth no chart unasked, but that someone may group by, such as customers' names.
+    std::vector<FieldProfile> spareDimensions;
     std::vector<FieldProfile> summed;
     std::vector<FieldProfile> averaged;
 };

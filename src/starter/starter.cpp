@@ -59,6 +59,9 @@ public:
         for (const std::string& name : dimensionNames()) {
             dimensions.push_back(yamlScalar(dataset_.name + '.' + name));
         }
+        for (const FieldProfile& field : roles_.spareDimensions) {
+            dimensions.push_back(yamlScalar(dataset_.name + '.' + field.name));
+        }
         return std::format("kind: model\nname: {}\nfrom: {}\n", name_, yamlScalar(dataset_.name)) +
                (roles_.time ? std::format("time: {}\n", yamlScalar(roles_.time->name)) : "") +
                yamlList("dimensions", dimensions) + yamlList("measures", measures_);

@@ -52,7 +52,7 @@ def test_init_tells_amounts_and_groups_from_ids_and_notes(site, tmp_path):
     }
     assert started_from(site.parquet("orders.parquet", orders), tmp_path) == {
         "time": "placed",
-        "dimensions": ["placed", "region", "status_code", "built", "year_sold"],
+        "dimensions": ["placed", "region", "status_code", "built", "year_sold", "title"],
         "measures": ["count", "sum_金额", "sum_units", "average_UnitPrice"],
         "charts": ["number", "line", "pie", "pie", "bar", "pivot"],
     }
