@@ -5,6 +5,8 @@ from urllib.parse import quote
 
 from playwright.sync_api import expect
 
+from bench.driver import run
+from tests.support.people import PASSWORD
 from tests.support.resources import Resource
 from tests.support.ui import MARKUP, assert_accessible, assert_fits_a_phone, open_as
 
@@ -30,13 +32,17 @@ def go_home(page):
     page.get_by_role("link", name="Home", exact=True).click()
 
 
-def test_a_first_file_ends_on_its_dashboard(site, page, new_page):
+def test_the_first_admins_first_file_ends_on_its_dashboard(site, page, new_page):
     site.start(accelerated=False)
     viewer = new_page()
     open_as(viewer, site, role="viewer", user="ann")
     expect(viewer.get_by_text("Nothing has been shared with you yet")).to_be_visible()
 
-    open_as(page, site, role="editor")
+    page.goto(run("user", site.folder, "--url", site.server.url).strip())
+    page.get_by_label("Your name").fill("boss")
+    for box in page.locator("input[type=password]").all():
+        box.fill(PASSWORD)
+    page.keyboard.press("Enter")
     expect(page.get_by_text("Drop a file here")).to_be_visible()
     assert_accessible(page)
     choose(page, "<b>broken.csv", SALES + "1,2,3,4\n")
@@ -48,9 +54,11 @@ def test_a_first_file_ends_on_its_dashboard(site, page, new_page):
     assert_accessible(page)
     page.get_by_role("button", name="Continue").click()
     expect(page).to_have_url(re.compile(f"#/dashboards/{quote('销售')}$"))
-    assert site.user().page("销售")["rows"][0] == ["2024-04-03", "East", "1.10"]
+    expect(page.locator("[data-tiles]")).to_contain_text("6.60")
     viewer.reload()
     expect(links_in(viewer, "Dashboards")).to_have_text(["销售"])
+    links_in(viewer, "Reports").click()
+    expect(viewer.get_by_role("row").nth(1)).to_contain_text("2024-04-03East1.10")
 
     go_home(page)
     page.get_by_role("button", name="Upload a file").click()

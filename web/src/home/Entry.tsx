@@ -49,7 +49,7 @@ export function ItemEntry({ item, showsKind = true }: { item: Item; showsKind?: 
   const t = useMessages(messages);
   const { kind, name, label, size } = item;
   const kindName = useMessages(common).kinds[kind];
-  const details = [showsKind && kindName, t.sizes[kind](size), name !== label && name];
+  const details = [showsKind && kindName, t.sizes[kind](size), showsKind && name !== label && name];
   return (
     <Entry
       href={links.view(kind, name)}

@@ -55,9 +55,9 @@ export const messages = defineMessages(
     kinds: { dashboard: "仪表板", report: "报表", model: "模型" },
     purposes: { dashboard: "关键指标一目了然", report: "可筛选、可导出的明细", model: "可自由探索的数据" },
     sizes: {
-      dashboard: (count) => `${count} 个图表`,
+      dashboard: (count) => `${count} 个图块`,
       report: (count) => `${count} 列`,
-      model: (count) => `${count} 个指标`,
+      model: (count) => `${count} 个度量`,
     },
     noneOfKind: "暂无",
     showAll: (count) => `显示全部 ${count} 项`,
