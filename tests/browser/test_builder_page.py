@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from playwright.sync_api import expect
 
-from tests.support.builder import TILES, Builder, drag, serve_board
+from tests.support.builder import TILES, Builder, define_board, drag, serve_board
 from tests.support.resources import Resource
 from tests.support.ui import MARKUP, assert_accessible, assert_fits_a_phone, open_as
 
@@ -165,8 +165,24 @@ def test_tiles_are_arranged_and_set_by_mouse_and_keys_and_previewed(site, page):
 
     seed = quote(json.dumps({"label": "Board", "model": "m", "tiles": TILES}))
     page.goto(page.url.split("#")[0] + f"#/new/dashboard?seed={seed}")
+    expect(page.get_by_label("Name in links")).to_have_value("board_2")
     page.get_by_label("Name in links").fill("board")
     expect(builder.button("Create")).to_be_disabled()
     page.get_by_label("Name in links").fill("看板")
     builder.button("Create").click()
     expect(builder.tile("All")).to_contain_text("4,330")
+
+
+def test_a_dimension_of_too_many_values_offers_the_largest(site, page):
+    site.dataset("t", "select 'Customer ' || n as customer, n from range(100001) t(n)")
+    measures = [{"name": "sales", "sql": "sum(n)"}]
+    site.define(
+        {"kind": "model", "name": "m", "from": "t", "dimensions": ["t.customer"], "measures": measures}
+    )
+    define_board(site, tiles=TILES[:1])
+    site.start(accelerated=False)
+    builder = Builder.open(page, site)
+    drag(page, builder.field("customer"), builder.tile("All"))
+    builder.button("Show the first 20").click()
+    builder.button("Table").click()
+    expect(builder.tile("All").get_by_role("row").nth(1)).to_contain_text("Customer 100000")

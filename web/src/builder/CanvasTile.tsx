@@ -33,13 +33,13 @@ export function CanvasTile({ tile, at, helpId }: { tile: TileDocument; at: numbe
     onDrop: (offer) => board.addField(offer, at),
   });
   const handle = useRef<HTMLButtonElement>(null);
-  const top = places[at]?.y;
+  const { y: top, h: height } = places[at] ?? {};
   useEffect(() => {
     // After the grid has placed it, which it does a frame later.
     const reveal = () => handle.current?.parentElement?.scrollIntoView({ block: "nearest" });
     const timer = isSelected && !handle.current?.matches(":hover") ? setTimeout(reveal, 60) : undefined;
     return () => clearTimeout(timer);
-  }, [isSelected, top]);
+  }, [isSelected, top, height]);
 
   function onKeyDown(event: KeyboardEvent) {
     const step = steps[event.key];

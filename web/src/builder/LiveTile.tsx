@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { Copy, MousePointerClick, Trash2 } from "lucide-react";
+import { Copy, ListEnd, MousePointerClick, Trash2 } from "lucide-react";
 import { memo } from "react";
-import { api } from "../api/client";
+import { api, ApiError } from "../api/client";
 import type { Query } from "../api/types";
 import { fittingCharts, shapeOf } from "../charts/fit";
 import { TileCard } from "../dashboard/TileCard";
@@ -22,6 +22,8 @@ interface Props {
   at: number;
 }
 
+const fewRows = 20;
+
 async function answerTo(query: Query, { name, frame }: Props, signal: AbortSignal) {
   const defaults = defaultsOf(frame);
   if (query.model === frame.model || defaults.length === 0) {
@@ -41,6 +43,18 @@ function TileTools({ at }: { at: number }) {
       <Button small variant="quiet" icon={Copy} label={t.duplicate} onClick={() => board.duplicate(at)} />
       <Button small variant="quiet" icon={Trash2} label={t.deleteTile} onClick={() => board.remove(at)} />
     </div>
+  );
+}
+
+function TooManyRows({ at }: { at: number }) {
+  const t = useMessages(messages);
+  const board = useBoard();
+  return (
+    <EmptyState icon={ListEnd} title={t.tooManyRows}>
+      <Button onClick={() => board.changeTile(at, { ...board.tiles[at]!, limit: fewRows })}>
+        {t.showFirst(fewRows)}
+      </Button>
+    </EmptyState>
   );
 }
 
@@ -67,7 +81,12 @@ function AskingTile(props: Props) {
     formats: tile.formats ?? {},
   };
   const hint = tile.chart === "text" ? undefined : <EmptyState icon={MousePointerClick} title={t.dropHere} />;
-  const failure = error ? <ErrorState error={error} onRetry={() => void refetch()} /> : undefined;
+  const isTooLarge = error instanceof ApiError && error.code === "too_large" && tile.limit === undefined;
+  const failure = isTooLarge ? (
+    <TooManyRows at={props.at} />
+  ) : (
+    error && <ErrorState error={error} onRetry={() => void refetch()} />
+  );
   return (
     <TileCard tile={described} answer={shown?.answer} actions={<TileTools at={props.at} />}>
       {query ? failure : hint}

@@ -1,12 +1,13 @@
-import { useLanguage, useMessages } from "../i18n/language";
+import { useMe } from "../app/session";
+import { useMessages } from "../i18n/language";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { Row } from "../ui/Page";
+import { formatMoment } from "../values/moments";
 import { Changes } from "./Changes";
 import { messages } from "./messages";
 import type { Resource } from "./resources";
 import type { AnyDraft } from "./useDraft";
-import { momentInWords } from "./wording";
 
 interface Props {
   draft: AnyDraft;
@@ -17,12 +18,12 @@ interface Props {
 /** Someone else has saved, published or discarded the draft. */
 export function ConflictDialog({ draft, theirs, onClose }: Props) {
   const t = useMessages(messages);
-  const language = useLanguage();
+  const { timeZone } = useMe()!;
   return (
     <Dialog title={t.conflict} size="medium" onClose={onClose}>
       <p>
         {theirs.draft
-          ? t.theySaved(theirs.draft.author, momentInWords(theirs.draft.time, language))
+          ? t.theySaved(theirs.draft.author, formatMoment(theirs.draft.time, timeZone))
           : t.theyPublished}
       </p>
       <h3>{t.mineAgainstTheirs}</h3>

@@ -4,7 +4,8 @@ import { useState, type ReactNode } from "react";
 import { stringify } from "yaml";
 import { api } from "../api/client";
 import type { Schemas } from "../api/types";
-import { useLanguage, useMessages } from "../i18n/language";
+import { useMe } from "../app/session";
+import { useMessages } from "../i18n/language";
 import { Button } from "../ui/Button";
 import { Dialog, FormDialog } from "../ui/Dialog";
 import { Labelled, Segmented, Select, textIn } from "../ui/Form";
@@ -12,12 +13,12 @@ import { Row } from "../ui/Page";
 import { moveFocusByArrows } from "../ui/Popover";
 import { Badge, EmptyState, Loaded, Note } from "../ui/States";
 import { toast } from "../ui/Toast";
+import { formatMoment } from "../values/moments";
 import { Changes } from "./Changes";
 import styles from "./drafts.module.css";
 import { messages } from "./messages";
 import { forgetAnswers, versionQuery, type ResourceDocument } from "./resources";
 import type { AnyDraft } from "./useDraft";
-import { momentInWords } from "./wording";
 
 export type RenderVersion = (version: number, document: ResourceDocument) => ReactNode;
 
@@ -122,7 +123,7 @@ function VersionDetail(props: Props & { version: number; versions: Versions }) {
 
 function VersionList({ versions, ...props }: Props & { versions: Versions }) {
   const t = useMessages(messages);
-  const language = useLanguage();
+  const { timeZone } = useMe()!;
   const [chosen, setChosen] = useState(versions[0]?.version);
   if (chosen === undefined) return <EmptyState icon={FileClock} title={t.neverPublished} />;
   return (
@@ -136,7 +137,7 @@ function VersionList({ versions, ...props }: Props & { versions: Versions }) {
                 {door === "file" && <Badge>{t.fromFile}</Badge>}
               </strong>
               {note && <span>{note}</span>}
-              <small>{[author, momentInWords(time, language)].filter(Boolean).join(" · ")}</small>
+              <small>{[author, formatMoment(time, timeZone)].filter(Boolean).join(" · ")}</small>
             </button>
           </li>
         ))}

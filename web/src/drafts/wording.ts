@@ -122,14 +122,3 @@ export function valueInWords(value: unknown, language: Language, isNested = fals
     .join("; ");
   return isNested ? `(${text})` : text;
 }
-
-/** The catalog's times are instants, so they are shown with the zone that they are in. */
-export const momentInWords = (time: string, language: Language): string =>
-  new Date(time).toLocaleString(language, {
-    year: "numeric",
-    month: "short",
-    day: "numeric",
-    hour: "2-digit",
-    minute: "2-digit",
-    timeZoneName: "short",
-  });
