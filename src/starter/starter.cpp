@@ -38,18 +38,20 @@ bool hasChinese(const std::string& text) {
 class StarterModel {
 public:
     StarterModel(const std::string& name, const semantic::Dataset& dataset, const FieldRoles& roles)
-        : name_(yamlScalar(name)), dataset_(dataset), roles_(roles) {
+        : name_(yamlScalar(name)),
+          dataset_(dataset),
+          roles_(roles),
+          inChinese_(std::ranges::any_of(dataset.fields, hasChinese, &semantic::Field::name)) {
         for (const semantic::Field& field : dataset.fields) {
             taken_.insert(asciiLower(field.name));
         }
-        const bool inChinese = std::ranges::any_of(dataset.fields, hasChinese, &semantic::Field::name);
-        addMeasure("count", inChinese ? "记录数" : "Count", "count(*)");
+        addMeasure("count", inChinese_ ? "记录数" : "Count", "count(*)");
         for (const FieldProfile& field : roles.summed) {
-            addMeasure("sum_" + field.name, inChinese ? field.name + "合计" : "Sum of " + field.name,
+            addMeasure("sum_" + field.name, inChinese_ ? field.name + "合计" : "Sum of " + field.name,
                        std::format("sum({})", duck::identifier(field.name)));
         }
         for (const FieldProfile& field : roles.averaged) {
-            addMeasure("average_" + field.name, (inChinese ? "平均" : "Average ") + field.name,
+            addMeasure("average_" + field.name, (inChinese_ ? "平均" : "Average ") + field.name,
                        std::format("avg({})", duck::identifier(field.name)));
         }
     }
@@ -119,7 +121,8 @@ private:
         constexpr size_t mostNumbers = 4;
         constexpr size_t mostBreakdowns = 3;
         const auto numbers = std::span(measureNames_).first(std::min(mostNumbers, measureNames_.size()));
-        std::vector tiles = {std::format("{{chart: number, measures: [{}]}}", join(numbers, ", "))};
+        std::vector tiles = {std::format("{{chart: number, label: {}, measures: [{}]}}",
+                                         inChinese_ ? "概览" : "Overview", join(numbers, ", "))};
         if (roles_.time) {
             tiles.push_back(tile("line", std::format("{{name: {}, grain: {}}}", yamlScalar(roles_.time->name),
                                                      grainFor(*roles_.time))));
@@ -132,7 +135,8 @@ private:
             }
         }
         if (narrow.size() >= 2) {
-            tiles.push_back(tile("pivot", narrow[0] + ", " + narrow[1], ", totals: true"));
+            tiles.push_back(tile("pivot", narrow[0] + ", " + narrow[1],
+                                 std::format(", totals: [[{}], [{}], []]", narrow[0], narrow[1])));
         }
         return tiles;
     }
@@ -141,6 +145,7 @@ private:
     std::string name_;
     const semantic::Dataset& dataset_;
     const FieldRoles& roles_;
+    bool inChinese_;
     std::set<std::string> taken_;
     /// Both as YAML.
     std::vector<std::string> measureNames_;

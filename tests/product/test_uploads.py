@@ -276,3 +276,10 @@ def test_what_a_killed_server_left_is_swept_unless_it_was_published(site):
     editor.get("/uploads/check?fileName=next.csv").ok()
     assert list(site.folder.glob("_uploads/*/*")) == [published / "data.csv"]
     assert editor.page("sales")["rows"] == ROWS
+
+
+def test_the_guessed_pivot_has_totals_both_ways(editor):
+    upload(editor, "grid.csv", b"side,tier,amount\n" + b"a,x,1.5\na,y,2.5\nb,x,4.0\n" * 2).ok()
+    pivot = editor.answer("/dashboards/grid", {})["tiles"][-1]
+    totals = {tuple(row) for each in pivot["totals"] for row in each["rows"]}
+    assert totals >= {("a", None, "8.0"), (None, "x", "11.0"), (None, None, "16.0")}
