@@ -241,6 +241,7 @@ def test_each_type_has_a_control_and_any_criterion_has_a_chip(ledger, page):
 def test_a_large_grid_draws_what_is_in_view_and_works_by_keyboard(ledger, page):
     open_as(page, ledger, "reports/wide?size=1000")
     expect_total(page, "1,000 rows")
+    expect(button(page, "c2: All")).to_be_visible()
     page.get_by_role("grid").press("Control+End")
     expect(page.get_by_role("gridcell", name="999299")).to_be_in_viewport(ratio=0.9)
     expect(heading(page, "c299")).to_be_in_viewport()

@@ -68,7 +68,8 @@ export function NewResourceForm({ kind, document, label: suggested = "", childre
             </Labelled>
             {children}
             <ErrorNote error={create.error ?? existing.error} />
-            <Row>
+            <Row className={styles.ending}>
+              <LinkButton href={links.home}>{cancel}</LinkButton>
               <Button
                 type="submit"
                 variant="primary"
@@ -77,7 +78,6 @@ export function NewResourceForm({ kind, document, label: suggested = "", childre
               >
                 {t.create}
               </Button>
-              <LinkButton href={links.home}>{cancel}</LinkButton>
             </Row>
           </form>
         </Card>

@@ -12,11 +12,11 @@ import { reportQuery } from "./reportQuery";
 
 const mostPinned = 6;
 
-/** A few fields are all offered at once. Of many, only the first date is. */
+/** A few fields are all offered at once. Of many, the first date is, or else the first few. */
 function pinnedAmong(fields: Field[]): string[] {
-  const pinned =
-    fields.length <= mostPinned ? fields : fields.filter((field) => isDated(field.type)).slice(0, 1);
-  return pinned.map((field) => field.fieldId);
+  const date = fields.find((field) => isDated(field.type));
+  const ofMany = date ? [date] : fields.slice(0, mostPinned / 2);
+  return (fields.length <= mostPinned ? fields : ofMany).map((field) => field.fieldId);
 }
 
 function changeView(change: Partial<GridView>): void {
