@@ -4,6 +4,9 @@ import { defineConfig } from "vite";
 
 const server = process.env.RECKONER_URL ?? "http://127.0.0.1:8642";
 
+// One file instead of some twenty, since each costs the browser several milliseconds.
+const usedByMostPages = /\/src\/(ui|values|filters|grid|export)\/|\/lucide-react\//;
+
 export default defineConfig(({ command }) => ({
   // Relative addresses work under any `basePath`.
   base: command === "build" ? "./" : "/ui/",
@@ -17,7 +20,10 @@ export default defineConfig(({ command }) => ({
     emptyOutDir: true,
     reportCompressedSize: false,
     chunkSizeWarningLimit: 1000,
-    rolldownOptions: { input: ["index.html", "embed.html"] },
+    rolldownOptions: {
+      input: ["index.html", "embed.html"],
+      output: { codeSplitting: { groups: [{ name: "common", test: usedByMostPages }] } },
+    },
   },
   server: { proxy: { "^/(?!ui/)": { target: server, changeOrigin: false } } },
 }));
