@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Boxes } from "lucide-react";
 import { modelsQuery } from "../api/listings";
 import type { Model } from "../api/types";
+import { listOf } from "../drafts/documents";
 import { NewResourceForm } from "../drafts/NewResourceForm";
 import { useMessages } from "../i18n/language";
 import { links } from "../routing/links";
@@ -10,7 +11,7 @@ import { LinkButton } from "../ui/Button";
 import { Labelled, Select } from "../ui/Form";
 import { Page } from "../ui/Page";
 import { EmptyState, Loaded, Note } from "../ui/States";
-import { listOf, pruned, textOf, type DashboardDocument } from "./document";
+import { pruned, textOf, type DashboardDocument } from "./document";
 import { messages } from "./messages";
 
 /** A link may bring a `model`, or a `seed` with the `label`, `model`, `filters` and `tiles` to start from. */

@@ -1,8 +1,8 @@
 import { cloneLayout, collides, moveElement, verticalCompactor, type Layout } from "react-grid-layout/core";
 import { subjectsOf } from "../charts/shape";
 import { grid, placeTiles, usualSize, type Place } from "../dashboard/layout";
-import { isMap, isSameValue } from "../drafts/documents";
-import { listOf, pruned, readTile, tilesOf, type DashboardDocument, type TileDocument } from "./document";
+import { isMap, isSameValue, listOf } from "../drafts/documents";
+import { pruned, readTile, tilesOf, type DashboardDocument, type TileDocument } from "./document";
 
 // Tiles, and their places. The first change of a place writes down every tile's, so that none jumps.
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { freePlace, moved, placesOf, resized, withCopy, withTile, withTileChanged } from "./arranging";
-import { queryOf, readTile, withDefault, withoutFilter } from "./document";
+import { queryOf, readTile, tilesOf, withDefault, withFilter, withoutFilter } from "./document";
 import {
   withChart,
   withField,
@@ -163,4 +163,15 @@ test("a number tile widens for a second measure, and not for a comparison", () =
   const widthAs = (tile) => placesOf(withTileChanged(document, 0, tile))[0].w;
   expect(widthAs(withRemark(one, 0, [{ shift: "1 year" }], model))).toBe(4);
   expect(widthAs(add(one, "orders"))).toBe(8);
+});
+
+test("an edit keeps what a file says in the shorter ways that the server reads", () => {
+  const east = { fieldId: "region", operator: "eq", values: ["East"] };
+  const written = { chart: "Bar", dimensions: "channel", measures: "sales", criteria: east };
+  const document = { filters: "region", tiles: written };
+  const [tile] = tilesOf(document);
+  expect(withTileChanged(document, 0, { ...tile, label: "East" }).tiles).toEqual([
+    { chart: "bar", label: "East", dimensions: ["channel"], measures: ["sales"], criteria: [east] },
+  ]);
+  expect(withFilter(document, "day").filters).toEqual(["region", "day"]);
 });

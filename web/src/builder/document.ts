@@ -1,6 +1,6 @@
 import type { Chart, Comparison, Query, SortKey } from "../api/types";
 import type { Place } from "../dashboard/layout";
-import { isMap } from "../drafts/documents";
+import { flagOf, isMap, keysOf, listOf } from "../drafts/documents";
 import { readFormat, type WrittenFormat } from "./formats";
 
 // A draft's scalars are all text, and it may be faulty. These read what the builder needs of it, and keep
@@ -33,7 +33,6 @@ export const charts = [
   ...["scatter", "heatmap", "funnel", "table", "pivot", "text"],
 ] as Chart[];
 
-export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 export const textOf = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
 
 /** Without the keys that say nothing. */
@@ -43,13 +42,12 @@ export function pruned<T extends object>(map: T): T {
   return Object.fromEntries(Object.entries(map).filter(([, value]) => !isEmpty(value))) as T;
 }
 
-const flagOf = (value: unknown): unknown =>
-  typeof value === "string" ? /^(true|yes|on)$/i.test(value) : value;
+const flagged = (value: unknown): unknown => flagOf(value) ?? value;
 const numberOf = (value: unknown): number | undefined =>
   value === undefined || value === null ? undefined : Number(value);
 
 const withFlag = (item: unknown, key: string): unknown =>
-  isMap(item) && key in item ? { ...item, [key]: flagOf(item[key]) } : item;
+  isMap(item) && key in item ? { ...item, [key]: flagged(item[key]) } : item;
 
 const namedIn = (list: unknown): unknown[] =>
   listOf(list).filter((item) => typeof (isMap(item) ? item.name : item) === "string");
@@ -62,12 +60,12 @@ function placeOf(layout: unknown): Place | undefined {
 }
 
 export function readTile(written: unknown): TileDocument {
-  const tile = isMap(written) ? written : {};
-  const formats = Object.entries(isMap(tile.formats) ? tile.formats : {}).filter(([, each]) => isMap(each));
+  const tile = keysOf(written);
+  const formats = Object.entries(keysOf(tile.formats)).filter(([, each]) => isMap(each));
   const { top } = tile;
   return pruned({
     ...tile,
-    chart: charts.find((chart) => chart === tile.chart) ?? "table",
+    chart: charts.find((chart) => chart === textOf(tile.chart)?.toLowerCase()) ?? "table",
     label: textOf(tile.label),
     text: textOf(tile.text),
     model: textOf(tile.model),
@@ -78,7 +76,7 @@ export function readTile(written: unknown): TileDocument {
       .filter(isMap)
       .map((key) => withFlag(key, "descending") as SortKey),
     limit: numberOf(tile.limit),
-    totals: flagOf(tile.totals),
+    totals: flagged(tile.totals),
     top: isMap(top) ? withFlag({ ...top, count: numberOf(top.count) ?? 10 }, "descending") : undefined,
     formats: Object.fromEntries(formats.map(([id, format]) => [id, readFormat(format as WrittenFormat)])),
     layout: placeOf(tile.layout),

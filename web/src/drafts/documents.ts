@@ -1,6 +1,21 @@
 export const isMap = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
+// These read a document as loosely as the server does, so that an editor loses nothing that it accepts.
+
+export const keysOf = (node: unknown): Record<string, unknown> => (isMap(node) ? node : {});
+
+export const textOf = (node: unknown): string => (typeof node === "string" ? node : "");
+
+/** One item may stand for a list. */
+export const listOf = <T>(node: T | T[] | null | undefined): T[] =>
+  node === null || node === undefined ? [] : Array.isArray(node) ? node : [node];
+
+export function flagOf(node: unknown): boolean | undefined {
+  const word = textOf(node).toLowerCase();
+  return ["true", "yes", "on"].includes(word) || (["false", "no", "off"].includes(word) ? false : undefined);
+}
+
 /** As the catalog compares them: every scalar is text, and the order of keys is no difference. */
 function canonical(value: unknown): unknown {
   if (typeof value === "number" || typeof value === "boolean") return String(value);

@@ -1,5 +1,6 @@
 import { useState } from "react";
 import { useProjectFunctions, type Dataset } from "../code/datasets";
+import { textOf } from "../drafts/documents";
 import type { Draft } from "../drafts/useDraft";
 import { useMessages } from "../i18n/language";
 import { FormDialog } from "../ui/Dialog";
@@ -7,7 +8,7 @@ import { Labelled } from "../ui/Form";
 import { ErrorNote, Note } from "../ui/States";
 import { Conditions } from "./controls/Conditions";
 import { Section } from "./controls/Section";
-import { textOf, withKeys, type FormKind, type Keys } from "./document/nodes";
+import { withKeys, type FormKind, type Keys } from "./document/nodes";
 import { describePart, type Removal } from "./document/removal";
 import { EditingContext, isWithin, problemOf, type Editing } from "./editing";
 import styles from "./forms.module.css";

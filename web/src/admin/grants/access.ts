@@ -1,7 +1,6 @@
 import type { Role } from "../../api/types";
-import { isMap, isSameValue } from "../../drafts/documents";
+import { isMap, isSameValue, keysOf, listOf, textOf } from "../../drafts/documents";
 import { parseNumber } from "../../filters/typed";
-import { listOf } from "../parts/values";
 
 /** Whoever has the role or a higher one, or is in one of the groups. */
 export interface Audience {
@@ -33,9 +32,6 @@ export interface Access {
 
 export const admins: Audience = { role: "admin", groups: [] };
 export const lowestRoleFirst: Role[] = ["viewer", "editor", "admin"];
-
-const keysOf = (written: unknown) => (isMap(written) ? written : {});
-const textOf = (written: unknown) => (typeof written === "string" ? written : "");
 
 function readAudience(written: unknown): Audience {
   const roles = listOf(keysOf(written).roles).map((role) => textOf(role).toLowerCase());

@@ -1,7 +1,3 @@
-/** Documents and users may have one value in place of a list of them. */
-export const listOf = <T>(values: T | T[] | null | undefined): T[] =>
-  values === null || values === undefined ? [] : Array.isArray(values) ? values : [values];
-
 /** The values that a comma has ended, and the text after them. A comma within quotes ends none. */
 export function splitTyped(text: string): [ended: string[], rest: string] {
   const pieces = [...text.matchAll(/(\s*"[^"]*"\s*|(?!\s*")[^,，]*)[,，]/gy)];

@@ -1,11 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import type { Role } from "../../api/types";
+import { listOf } from "../../drafts/documents";
 import { common } from "../../i18n/common";
 import { useMessages } from "../../i18n/language";
 import { Labelled, Select } from "../../ui/Form";
 import { Entries, Fields } from "../parts/Entries";
-import { listOf } from "../parts/values";
 import { plainOptions, ValuesInput } from "../parts/ValuesInput";
 import { unitOptions, unitsQuery } from "../units/units";
 import { messages } from "./messages";

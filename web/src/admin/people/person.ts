@@ -1,7 +1,7 @@
 import { queryOptions } from "@tanstack/react-query";
 import { api } from "../../api/client";
 import type { Schemas } from "../../api/types";
-import { listOf } from "../parts/values";
+import { listOf } from "../../drafts/documents";
 
 export type User = Schemas["User"];
 

@@ -1,9 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import type { Schemas } from "../../api/types";
+import { listOf } from "../../drafts/documents";
 import { common } from "../../i18n/common";
 import { useMessages } from "../../i18n/language";
-import { listOf } from "../parts/values";
 import { unitOptions, unitsQuery } from "../units/units";
 import { messages } from "./messages";
 import { attributesText } from "./person";

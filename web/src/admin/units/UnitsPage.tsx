@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { ChevronDown, ChevronRight, CornerDownRight, Network, Pencil, Plus, Trash2 } from "lucide-react";
 import { useMemo } from "react";
+import { listOf } from "../../drafts/documents";
 import { common } from "../../i18n/common";
 import { useMessages } from "../../i18n/language";
 import { useUrlState } from "../../routing/location";
@@ -13,7 +14,6 @@ import { useDialog } from "../parts/ActionDialog";
 import { FilterInput, matches, useFilter } from "../parts/filtering";
 import { Table, type Column } from "../parts/Table";
 import { useWording } from "../parts/useWording";
-import { listOf } from "../parts/values";
 import { usersQuery } from "../people/person";
 import { messages } from "./messages";
 import { leadingTo, outside, treeOf, unfolded, type Branch } from "./tree";

@@ -1,19 +1,9 @@
-import { isMap } from "../../drafts/documents";
+import { flagOf, isMap, keysOf, listOf, textOf } from "../../drafts/documents";
 
 // The form edits the document itself, as loosely as the server reads it. So what it does not know, it cannot lose.
 
 export type Keys = Record<string, unknown>;
 export type FormKind = "report" | "model";
-
-export const keysOf = (node: unknown): Keys => (isMap(node) ? node : {});
-
-export const textOf = (node: unknown): string => (typeof node === "string" ? node : "");
-
-/** One item may stand for a list. */
-export function listOf(node: unknown): unknown[] {
-  if (node === undefined || node === null) return [];
-  return Array.isArray(node) ? node : [node];
-}
 
 const usualOrder =
   `kind name field dataset as type label from joins where time dimensions measures detail columns
@@ -39,11 +29,6 @@ export function withList(document: Keys, key: string, items: unknown[]): Keys {
 
 export const withItem = (document: Keys, key: string, place: number, item: unknown): Keys =>
   withList(document, key, listOf(document[key]).with(place, item));
-
-export function flagOf(node: unknown): boolean | undefined {
-  const word = textOf(node).toLowerCase();
-  return ["true", "yes", "on"].includes(word) || (["false", "no", "off"].includes(word) ? false : undefined);
-}
 
 /** A model's `detail` may be a flag instead. */
 export const itemsOf = (document: Keys, key: string): unknown[] =>

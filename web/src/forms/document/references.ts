@@ -1,7 +1,7 @@
 import { mentionsIn, sqlOf, type Name } from "../../code/tokens";
 import { aggregateFunctions } from "../../code/words";
-import { isMap } from "../../drafts/documents";
-import { keysOf, readOrder, writeOrder, type Keys } from "./nodes";
+import { isMap, keysOf } from "../../drafts/documents";
+import { readOrder, writeOrder, type Keys } from "./nodes";
 import {
   columnKeys,
   dimensionsOf,

@@ -1,15 +1,6 @@
 import { sameName } from "../../code/tokens";
-import {
-  itemsOf,
-  keysOf,
-  readColumn,
-  readOrder,
-  readScan,
-  textOf,
-  withKeys,
-  withList,
-  type Keys,
-} from "./nodes";
+import { keysOf, textOf } from "../../drafts/documents";
+import { itemsOf, readColumn, readOrder, readScan, withKeys, withList, type Keys } from "./nodes";
 import { listKeys, usesIn, type Section } from "./references";
 import { isSame, resolveReference, type Scope, type Target } from "./scope";
 import { joinTerms, splitTerms } from "./terms";

@@ -1,7 +1,7 @@
 import type { Dataset } from "../../code/datasets";
 import { sameName, sqlOf } from "../../code/tokens";
-import { isMap } from "../../drafts/documents";
-import { freeName, listOf, withItem, withKeys, withList, type Keys } from "./nodes";
+import { isMap, listOf } from "../../drafts/documents";
+import { freeName, withItem, withKeys, withList, type Keys } from "./nodes";
 import { respelled, withName } from "./references";
 import { removal, type Removal } from "./removal";
 import { fieldsOf, named, type Scope, type Target } from "./scope";

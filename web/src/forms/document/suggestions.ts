@@ -1,8 +1,9 @@
 import type { Field, FieldType } from "../../api/types";
 import type { Dataset } from "../../code/datasets";
+import { keysOf, listOf, textOf } from "../../drafts/documents";
 import { isNumeric } from "../../values/types";
 import { readPair } from "./comparisons";
-import { keysOf, listOf, textOf, type Keys } from "./nodes";
+import { type Keys } from "./nodes";
 import type { Scope, Source } from "./scope";
 import { splitTerms } from "./terms";
 

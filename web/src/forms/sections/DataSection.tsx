@@ -1,6 +1,7 @@
 import { ChevronDown, ChevronRight, Link2 } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import type { Dataset } from "../../code/datasets";
+import { keysOf, listOf, textOf } from "../../drafts/documents";
 import { useMessages } from "../../i18n/language";
 import { Labelled, Select } from "../../ui/Form";
 import { Row } from "../../ui/Page";
@@ -11,7 +12,7 @@ import { NameInput } from "../controls/inputs";
 import { AddPicker, SelectPicker, type Choice } from "../controls/Picker";
 import { ProblemText, RemoveButton, Section } from "../controls/Section";
 import { readPair } from "../document/comparisons";
-import { keysOf, listOf, textOf, withItem, withKeys, type Keys } from "../document/nodes";
+import { withItem, withKeys, type Keys } from "../document/nodes";
 import { removal } from "../document/removal";
 import { fieldsOf, type Scope, type Source } from "../document/scope";
 import { takenAliases, withAlias, withFrom, withJoin } from "../document/sources";

@@ -1,5 +1,6 @@
 import { FormatFields } from "../../builder/FormatFields";
 import { sameName } from "../../code/tokens";
+import { keysOf, listOf, textOf } from "../../drafts/documents";
 import { useMessages } from "../../i18n/language";
 import { Select } from "../../ui/Form";
 import { Conditions } from "../controls/Conditions";
@@ -8,16 +9,7 @@ import { MomentSelect } from "../controls/MomentSelect";
 import { takenNames } from "../document/defaults";
 import { aggregateNames, aggregates, nameOfMeasure, readMeasure, recipeFor } from "../document/measures";
 import { signs, writeMeasure, type Recipe } from "../document/measures";
-import {
-  freeName,
-  keysOf,
-  listOf,
-  readColumn,
-  textOf,
-  withItem,
-  withKeys,
-  type Keys,
-} from "../document/nodes";
+import { freeName, readColumn, withItem, withKeys, type Keys } from "../document/nodes";
 import { withName } from "../document/references";
 import type { Scope } from "../document/scope";
 import { useEditing, useProblem, useReading } from "../editing";

@@ -1,5 +1,6 @@
 import { Divide, Sigma } from "lucide-react";
 import { useState } from "react";
+import { listOf } from "../../drafts/documents";
 import { useMessages } from "../../i18n/language";
 import { Button } from "../../ui/Button";
 import { Row } from "../../ui/Page";
@@ -8,7 +9,6 @@ import { AddPicker, type Choice } from "../controls/Picker";
 import { Section } from "../controls/Section";
 import { withMeasure } from "../document/defaults";
 import { aggregateNames, aggregates, firstFormula, writeMeasure, type Recipe } from "../document/measures";
-import { listOf } from "../document/nodes";
 import { useEditing } from "../editing";
 import { labelOfMeasure, messages } from "../messages";
 import { MeasureEditor } from "./MeasureEditor";

@@ -1,10 +1,11 @@
+import { flagOf, textOf } from "../../drafts/documents";
 import { useMessages } from "../../i18n/language";
 import { Segmented } from "../../ui/Form";
 import { Row } from "../../ui/Page";
 import { ColumnList } from "../controls/ColumnList";
 import { MomentSelect } from "../controls/MomentSelect";
 import { ProblemText, Section } from "../controls/Section";
-import { flagOf, itemsOf, readColumn, textOf, withKeys } from "../document/nodes";
+import { itemsOf, readColumn, withKeys } from "../document/nodes";
 import { fieldsOf, named, dimensionsOf, referenceTo } from "../document/scope";
 import { useEditing, useProblem } from "../editing";
 import { messages } from "../messages";

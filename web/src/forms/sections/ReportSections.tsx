@@ -1,4 +1,5 @@
 import { TypeIcon } from "../../code/TypeIcon";
+import { listOf } from "../../drafts/documents";
 import { useMessages } from "../../i18n/language";
 import { Checkbox, Select } from "../../ui/Form";
 import { Row } from "../../ui/Page";
@@ -7,7 +8,7 @@ import { ColumnList } from "../controls/ColumnList";
 import { ItemList, moved, type Item } from "../controls/ItemList";
 import { AddPicker } from "../controls/Picker";
 import { Section } from "../controls/Section";
-import { listOf, readColumn, readOrder, withKeys, withList, writeOrder } from "../document/nodes";
+import { readColumn, readOrder, withKeys, withList, writeOrder } from "../document/nodes";
 import { fieldsOf, isSame, referenceTo, resolveReference } from "../document/scope";
 import { useEditing } from "../editing";
 import styles from "../forms.module.css";
