@@ -1,8 +1,9 @@
 """Reading a published dashboard. In the small bank each amount is twice the last, so a sum names its rows."""
 
 import csv
+import json
 import re
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -10,12 +11,11 @@ from playwright.sync_api import expect
 from bench.driver import by, criterion, wait_for
 from tests.support import small_bank
 from tests.support.charts import button, drag, point_over, tile, wait_for_tiles
-from tests.support.site import Site, values
+from tests.support.site import Site
 from tests.support.ui import assert_accessible, assert_fits_a_phone, open_as
 
 THIS_YEAR = {"operator": "within", "values": ["year to date"], "anchor": "data"}
 FILTERS = [{"name": "txn_time", "default": THIS_YEAR}, "region"]
-LAST = "(1, 'A1', timestamp '2025-04-29 10:00:00', 'web', 'D', 1)"
 BALANCE = {"model": "deposits", "name": "closing_balance"}
 TILES = [
     {"chart": "number", "label": "Total", "measures": ["turnover", {"name": "turnover", "shift": "1 year"}]},
@@ -124,26 +124,39 @@ def test_a_number_opens_the_rows_that_it_read(bank, page):
     close_rows(page, 2)
 
 
-@pytest.mark.parametrize(
-    ("period", "entries"),
-    [("year to date", 4), ("last 2 months", 4), ("previous month", 3), ("this week", 3)],
-)
-def test_a_tile_of_another_model_exports_the_dashboards_period(site, page, period, entries):
-    """Activity ends on Tuesday 29 April here, and the balances on 7 May."""
+def test_a_tile_of_another_model_exports_the_dashboards_period(site, page):
+    """The page works the period out anew, so it is held to the server's, in an awkward calendar."""
+    site.settings(timeZone="America/New_York", weekStart="sunday", fiscalYearStart="april")
+    ends = "(timestamptz '2025-03-09 14:30:00+00'), ('infinity'), (null)"
+    site.dataset("events", f"from (values {ends}) t(happened)", time="happened")
+    hours = "select timestamp '2022-01-01' + to_hours(n) as moment, n from range(32000) t(n)"
+    site.dataset("hours", hours, time="moment")
+    site.model("events", "events", ["events.happened"], {"n": "count(*)"})
+    site.model("hours", "hours", ["hours.moment"], {"first": "min(hours.n)", "last": "max(hours.n)"})
+    ends_tile = {"label": "Ends", "model": "hours", "measures": ["first", "last"]}
+    site.dashboard("d", "events", [ends_tile], filters=["happened"])
+    admin = site.start(accelerated=False)
+    open_as(page, site)
+    for period in (
+        *("today", "last 3 days", "this week", "Previous 2 Weeks", "last month", "last 14 months"),
+        *("quarter to date", "previous year", "this hour", "last 12 hours", "previous 12 hours"),
+    ):
+        criteria = [{"fieldId": "happened", "operator": "within", "values": [period], "anchor": "Data"}]
+        (expected,) = admin.post("/dashboards/d", {"criteria": criteria}).json()["tiles"][0]["rows"]
+        page.goto(f"{site.server.url}/ui/#/dashboards/d?criteria={quote(json.dumps(criteria))}")
+        expect(tile(page, "Ends").get_by_role("cell")).to_have_text([f"{end:,}" for end in expected])
+        assert exported(page, "Ends") == [[str(end) for end in expected]], period
+
+
+def test_keywords_in_any_letter_case_mean_what_they_do_to_the_server(site, page):
     small_bank.define(site)
-    site.dataset(
-        "transactions",
-        values("txn_id, account_no, txn_time, channel, direction, amount", LAST),
-        time="txn_time",
-    )
-    tiles = [{"chart": "number", "label": "Entries", "model": "deposits", "measures": ["entries"]}]
-    site.dashboard(
-        "d", "activity", tiles, filters=[{"name": "txn_time", "default": THIS_YEAR | {"values": [period]}}]
-    )
+    change = {"name": "turnover", "shift": "1 Year", "change": "Relative", "model": None}
+    months = {"label": "Months", "dimensions": [by("Month")], "measures": ["turnover", change]}
+    site.dashboard("d", "activity", [TILES[0], months])
     site.start(accelerated=False)
     open_as(page, site, "dashboards/d")
-    expect(total(page, "Entries")).to_have_text(str(entries))
-    assert exported(page, "Entries") == [[str(entries)]]
+    button(tile(page, "Months"), "Feb 2025").click()
+    expect(total(page)).to_have_text("96")
 
 
 def test_a_viewer_gets_their_own_rows_and_nothing_of_the_builder(bank, page):

@@ -5,6 +5,7 @@ import { api } from "../api/client";
 import { modelsQuery } from "../api/listings";
 import type { Comparison, Criterion, Grain, Model } from "../api/types";
 import { parseRange } from "../filters/ranges";
+import { countsFromData } from "../filters/selection";
 import { periodAfter, periodsCriterion } from "../values/periods";
 
 export async function modelNamed(name: string): Promise<Model | undefined> {
@@ -16,6 +17,8 @@ async function latestPeriod(model: string, time: string, grain: Grain): Promise<
   const body = {
     model,
     dimensions: [{ name: time, grain }],
+    // As on the server, infinity is never the latest.
+    criteria: [{ fieldId: time, operator: "between" as const, values: ["0001-01-01", "9999-12-31"] }],
     orderBy: [{ fieldId: time, descending: true }],
     limit: 1,
   };
@@ -50,7 +53,7 @@ export async function carry(criteria: Criterion[], fromName: string, toName: str
     if ("anyOf" in criterion) return { anyOf: await Promise.all(criterion.anyOf.map(carried)) };
     const fieldId = nameIn(to, from, criterion.fieldId);
     // Where the user may not ask `from`, the server says so, and no other day is taken for its latest.
-    const borrowsDay = criterion.anchor === "data" && fieldId === to?.time && from?.time !== null;
+    const borrowsDay = countsFromData(criterion) && fieldId === to?.time && from?.time !== null;
     return { ...(borrowsDay ? await fixedRange(criterion, fromName) : criterion), fieldId };
   };
   return Promise.all(criteria.map(carried));

@@ -1,6 +1,6 @@
 import type { Comparison, Criterion, FieldType, Grain } from "../api/types";
 import { grains, parseRange } from "../filters/ranges";
-import { operatorOf } from "../filters/selection";
+import { countsFromData, operatorOf } from "../filters/selection";
 import { lastDayOf, periodsCriterion } from "../values/periods";
 
 /** The first and the last day that has data in the range. */
@@ -40,8 +40,8 @@ function only([first, ...more]: Criterion[]): Partial<Comparison> {
 }
 
 export function clockRangeIn(range: Criterion[]): Comparison | undefined {
-  const { operator, anchor } = only(range);
-  return operator === "within" && anchor !== "data" ? (range[0] as Comparison) : undefined;
+  const first = range[0] as Comparison;
+  return only(range).operator === "within" && !countsFromData(first) ? first : undefined;
 }
 
 /** The included ends of a range that is written out. Either may be open. */

@@ -9,7 +9,7 @@ import styles from "./Editor.module.css";
 import { EditorForm } from "./EditorForm";
 import { messages } from "./messages";
 import { grains, parseRange, presets } from "./ranges";
-import { operatorOf } from "./selection";
+import { countsFromData, operatorOf } from "./selection";
 import { nameRange } from "./words";
 
 interface CustomProps {
@@ -56,7 +56,7 @@ export function PeriodEditor({ field, criteria: [first], onChange, close }: Edit
   const language = useLanguage();
   const inUse = first && !("anyOf" in first) && operatorOf(first) === "within" ? first : undefined;
   const current = String(inUse?.values?.[0] ?? "");
-  const [isByData, setByData] = useState(inUse?.anchor === "data");
+  const [isByData, setByData] = useState(inUse !== undefined && countsFromData(inUse));
   const change = (range: string, byData: boolean) =>
     onChange([
       { fieldId: field.fieldId, operator: "within", values: [range], ...(byData && { anchor: "data" }) },

@@ -39,6 +39,9 @@ export function operatorOf({ operator }: Comparison): Comparison["operator"] {
   return spellings.get(lower) ?? lower;
 }
 
+/** Whether a relative range counts from the latest data, and not from the clock. */
+export const countsFromData = ({ anchor }: Comparison): boolean => anchor?.toLowerCase() === "data";
+
 export const isEverything = (criterion: Criterion): boolean =>
   !("anyOf" in criterion) && operatorOf(criterion) === "notIn" && !criterion.values?.length;
 

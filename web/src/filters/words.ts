@@ -5,7 +5,14 @@ import { formatNumber } from "../values/numbers";
 import { isDated } from "../values/types";
 import { phrases } from "./messages";
 import { parseRange } from "./ranges";
-import { fieldIdOf, isEverything, operatorOf, selectionIn, type Selection } from "./selection";
+import {
+  countsFromData,
+  fieldIdOf,
+  isEverything,
+  operatorOf,
+  selectionIn,
+  type Selection,
+} from "./selection";
 
 const namedValues = 3;
 const signs = { lt: "<", lte: "≤", gt: ">", gte: "≥" };
@@ -35,10 +42,11 @@ export function nameRange(text: string, isByData: boolean, language: Language): 
   return t.ranges[range.form](range.grain, range.count);
 }
 
-function describeRange({ values, anchor }: Comparison, language: Language): string {
-  const text = String(values?.[0]);
-  const name = nameRange(text, anchor === "data", language);
-  const needsAnchor = anchor === "data" && name === nameRange(text, false, language);
+function describeRange(comparison: Comparison, language: Language): string {
+  const text = String(comparison.values?.[0]);
+  const isByData = countsFromData(comparison);
+  const name = nameRange(text, isByData, language);
+  const needsAnchor = isByData && name === nameRange(text, false, language);
   return needsAnchor ? phrases[language].byData(name) : name;
 }
 

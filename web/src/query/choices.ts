@@ -3,12 +3,22 @@ import type { DimensionChoice, Grain, MeasureChoice } from "../api/types";
 export type Dimension = Exclude<DimensionChoice, string>;
 export type Measure = Exclude<MeasureChoice, string>;
 
-/** A choice may be written as a bare name. These give its long form. */
-export const dimensionOf = (choice: DimensionChoice): Dimension =>
-  typeof choice === "string" ? { name: choice } : choice;
+const keywords = ["grain", "toDate", "change"];
 
-export const measureOf = (choice: MeasureChoice): Measure =>
-  typeof choice === "string" ? { name: choice } : choice;
+/** A document may have a bare name, a key with no value, or a keyword in any letter case. */
+function longFormOf<Choice extends { name: string }>(choice: Choice | string): Choice {
+  const given = Object.entries<unknown>(typeof choice === "string" ? { name: choice } : choice);
+  const entries = given
+    .filter(([, value]) => value !== null)
+    .map(([key, value]) => [
+      key,
+      keywords.includes(key) && typeof value === "string" ? value.toLowerCase() : value,
+    ]);
+  return Object.fromEntries(entries) as Choice;
+}
+
+export const dimensionOf = longFormOf<Dimension>;
+export const measureOf = longFormOf<Measure>;
 
 export const grainOf = (choice: DimensionChoice): Grain | undefined => dimensionOf(choice).grain;
 
