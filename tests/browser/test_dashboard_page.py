@@ -124,6 +124,24 @@ def test_a_number_opens_the_rows_that_it_read(bank, page):
     close_rows(page, 2)
 
 
+def test_a_change_opens_the_present_rows_and_no_number_opens_other_rows_than_its_own(site, page):
+    small_bank.define(site)
+    earlier = {"name": "turnover", "shift": "1 year"}
+    growth = {"chart": "number", "label": "Growth", "measures": [earlier | {"change": "difference"}]}
+    months = {"dimensions": [by("month")], "measures": [earlier], "totals": True}
+    pivot = months | {"chart": "pivot", "label": "Pivot", "dimensions": [by("month"), "size"]}
+    site.dashboard("d", "activity", [growth, months | {"label": "Table"}, pivot], filters=FILTERS)
+    site.start(accelerated=False)
+    open_as(page, site, "dashboards/d")
+    button(tile(page, "Growth"), "+501").click()
+    close_rows(page, 6)
+    for title in ("Table", "Pivot"):
+        button(tile(page, title), "2").first.click()
+        close_rows(page, 1)
+        expect(tile(page, title).get_by_text("3", exact=True).first).to_be_visible()
+        expect(button(tile(page, title), "3")).to_have_count(0)
+
+
 def test_a_tile_of_another_model_exports_the_dashboards_period(site, page):
     """The page works the period out anew, so it is held to the server's, in an awkward calendar."""
     site.settings(timeZone="America/New_York", weekStart="sunday", fiscalYearStart="april")

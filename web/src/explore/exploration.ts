@@ -1,6 +1,6 @@
 import type { Criterion, Field, MeasureChoice, Model } from "../api/types";
 import { criteriaOn } from "../filters/selection";
-import { measureOf, type Measure } from "../query/choices";
+import { type Measure } from "../query/choices";
 import type { Cell } from "../query/columns";
 import { setUrlState, useUrlState } from "../routing/location";
 import { isNumeric } from "../values/types";
@@ -20,7 +20,7 @@ function useShown(key: string, fields: Field[], usual: Field[]): [Field[], (ids:
 interface OpenRows {
   criteria: Criterion[];
   cell: Cell;
-  measure: Measure;
+  measure: MeasureChoice;
 }
 
 /** What every part of the page shares. All of it is in the URL. */
@@ -46,11 +46,8 @@ export function useExploration(model: Model) {
     });
   }
 
-  /** A share or a change has the rows of the present value. */
-  function openRows(criteria: Criterion[], cell: Cell, choice: MeasureChoice) {
-    const { name, shift, change } = measureOf(choice);
-    setOpenedRows({ criteria, cell, measure: { name, shift: change ? undefined : shift } });
-  }
+  const openRows = (criteria: Criterion[], cell: Cell, measure: MeasureChoice) =>
+    setOpenedRows({ criteria, cell, measure });
 
   return {
     model,

@@ -8,7 +8,7 @@ import { phrases } from "../filters/messages";
 import { isEverything } from "../filters/selection";
 import { describeCriterion, describeValue, fieldAmong } from "../filters/words";
 import { useLanguage, useMessages, type Language } from "../i18n/language";
-import { measureOf } from "../query/choices";
+import { measureBehind, measureOf } from "../query/choices";
 import { measureLabel } from "../query/labels";
 import { Dialog } from "../ui/Dialog";
 import { Row } from "../ui/Page";
@@ -57,7 +57,11 @@ export function RowsDialog({
   const t = useMessages(messages);
   const language = useLanguage();
   const model = useQuery(modelsQuery).data?.find((each) => each.name === name);
-  const question = { criteria: given.criteria, cell: given.cell, measure: given.measure };
+  const question = {
+    criteria: given.criteria,
+    cell: given.cell,
+    measure: given.measure && measureBehind(given.measure),
+  };
   const path = { name };
   return (
     <Dialog title={t.rowsBehind} size="full" onClose={onClose}>

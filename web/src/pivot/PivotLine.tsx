@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { useMessages } from "../i18n/language";
 import type { Measure } from "../query/choices";
-import type { Cell } from "../query/columns";
+import { canOpenRows, type Cell } from "../query/columns";
 import { classes } from "../ui/classes";
 import { INDENT, type Strip } from "./layout";
 import { messages } from "./messages";
@@ -57,8 +57,10 @@ function Figure({ layout, line, strip, onOpenRows }: LineProps & { strip: Strip 
   const text = row && (measure.show(row[measure.index]) || "–");
   const down = cellAt(line.path, layout.downDimensions);
   const across = cellAt(group.path, layout.acrossDimensions);
-  const open =
-    row && onOpenRows && down && across && (() => onOpenRows([...down, ...across], measure.choice));
+  const cell = down && across && [...down, ...across];
+  const hasRows =
+    row && cell && canOpenRows([...layout.downDimensions, ...layout.acrossDimensions], cell, measure.choice);
+  const open = hasRows && onOpenRows && (() => onOpenRows(cell, measure.choice));
   return (
     <td className={classes(isTotal && styles.total)} tabIndex={open ? undefined : -1}>
       {open ? (

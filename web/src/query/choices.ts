@@ -40,3 +40,9 @@ export function measureId(choice: MeasureChoice, queryModel?: string): string {
   ];
   return as ?? parts.filter(Boolean).join("@");
 }
+
+/** The measure whose rows stand behind this one. A share or a change has those of the present value. */
+export function measureBehind(choice: MeasureChoice): Measure {
+  const { change, share, as, ...measure } = measureOf(choice);
+  return change ? { ...measure, shift: undefined } : measure;
+}

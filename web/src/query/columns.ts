@@ -2,7 +2,8 @@ import type { Field, NumberFormat, Query, QueryAnswer, Scalar, Schemas } from ".
 import { common } from "../i18n/common";
 import type { Language } from "../i18n/language";
 import { formatValue } from "../values/format";
-import { dimensionOf, measureOf, type Dimension, type Measure } from "./choices";
+import { isDated } from "../values/types";
+import { dimensionId, dimensionOf, measureBehind, measureOf, type Dimension, type Measure } from "./choices";
 import { dimensionLabel, measureLabel } from "./labels";
 import { messages } from "./messages";
 
@@ -74,3 +75,11 @@ export function columnsOf(
 /** For a row of totals, pass only the dimensions of its set. */
 export const cellOf = (dimensions: DimensionColumn[], row: Row): Cell =>
   dimensions.map(({ choice, index }) => ({ ...choice, value: row[index] as Scalar }));
+
+/** An earlier value's total over time covers only the periods that are shown, which no cell can name. */
+export function canOpenRows(dimensions: DimensionColumn[], cell: Cell, measure: Measure): boolean {
+  const isInCell = ({ choice }: DimensionColumn) =>
+    cell.some((part) => dimensionId(part) === dimensionId(choice));
+  const isMoved = /^\s*\d/.test(measureBehind(measure).shift ?? "");
+  return !isMoved || dimensions.filter(({ field }) => isDated(field.type)).every(isInCell);
+}

@@ -5,7 +5,7 @@ import { common } from "../../i18n/common";
 import { useMessages } from "../../i18n/language";
 import { moveInTable } from "../../pivot/tableKeys";
 import { dimensionId } from "../../query/choices";
-import type { DimensionColumn, Row } from "../../query/columns";
+import { canOpenRows, type DimensionColumn, type Row } from "../../query/columns";
 import { Button } from "../../ui/Button";
 import { classes } from "../../ui/classes";
 import { formatNumber } from "../../values/numbers";
@@ -55,7 +55,7 @@ function TableLine({ row, named, data, isExact, onSelect, onOpenRows }: TablePro
         const text = (isExact ? exact : show)(row[index]);
         return (
           <td key={index} className={styles.measure} title={isExact ? undefined : exact(row[index])}>
-            {onOpenRows && cell && text ? (
+            {onOpenRows && cell && text && canOpenRows(data.dimensions, cell, choice) ? (
               <button type="button" tabIndex={-1} onClick={() => onOpenRows(cell, choice)}>
                 {text}
               </button>
