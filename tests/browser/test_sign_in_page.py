@@ -100,3 +100,16 @@ def test_an_ended_session_asks_for_a_sign_in_and_keeps_the_place(site, page):
     page.reload()
     sign_in(page, "ann", PASSWORD)
     expect(page.get_by_text("There is no such page")).to_be_visible()
+
+
+def test_no_tab_keeps_a_users_rows_once_the_session_is_anothers_or_ended(site, page):
+    site.listing({"region": ["East", "West"]}, access={"rows": "region in user.regions"})
+    site.start(accelerated=False)
+    open_as(page, site, "reports/r", role="viewer", attributes=["regions=East"], user="ann")
+    expect(page.get_by_role("gridcell")).to_have_text(["East"])
+    other = page.context.new_page()
+    open_as(other, site, role="viewer", attributes=["regions=West"], user="bob")
+    expect(page.get_by_role("gridcell")).to_have_text(["West"])
+    open_account(other, "bob")
+    other.get_by_role("button", name="Sign out").click()
+    expect(page.get_by_label("Password", exact=True)).to_be_visible()

@@ -11,6 +11,7 @@ import { messages } from "./messages";
 import { Preferences } from "./Preferences";
 import { useMe } from "./session";
 import styles from "./Shell.module.css";
+import { noteSignOut } from "./tabs";
 
 const PasswordDialog = lazy(() => import("../signin/PasswordDialog"));
 
@@ -25,7 +26,10 @@ export function AccountMenu() {
       return api("post", "/signout");
     },
     // A new page keeps nothing of what this user saw.
-    onSuccess: () => location.replace("."),
+    onSuccess: () => {
+      noteSignOut();
+      location.replace(".");
+    },
     onError: toastError,
   });
   if (!me) return null;

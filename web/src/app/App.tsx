@@ -7,14 +7,21 @@ import { ErrorState, Loading } from "../ui/States";
 import { MeContext, viewAs } from "./session";
 import { Shell } from "./Shell";
 import { useStore } from "./store";
+import { noteHolder } from "./tabs";
 
 const SignInPage = lazy(() => import("../signin/SignInPage"));
 const LinkPage = lazy(() => import("../signin/LinkPage"));
 
+async function findMe() {
+  const me = await api("get", "/me");
+  if (me.actor === null) noteHolder(me);
+  return me;
+}
+
 function SignedIn() {
   const viewed = useStore(credentials).viewAs;
   const signedOut = useStore(isSignedOut);
-  const me = useQuery({ queryKey: ["me", viewed], queryFn: () => api("get", "/me"), staleTime: 60_000 });
+  const me = useQuery({ queryKey: ["me", viewed], queryFn: findMe, staleTime: 60_000 });
   if (signedOut) return <SignInPage />;
   if (me.data) {
     return (
