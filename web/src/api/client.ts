@@ -1,4 +1,5 @@
 import { createStore } from "../app/store";
+import { parseExactly } from "../values/json";
 import type { paths } from "./schema";
 import type { Schemas } from "./types";
 
@@ -89,14 +90,9 @@ export async function send<M extends Method, P extends PathWith<M>>(
   return response;
 }
 
-/** A number inside a `json` or `list` value that a double cannot hold becomes a string of its digits. */
-function parseExactly(text: string): unknown {
-  const keepDigits = (_: string, value: unknown, context?: { source?: string }): unknown => {
-    const source = context?.source ?? "";
-    return typeof value === "number" && source.length > 15 && source !== String(value) ? source : value;
-  };
-  return /"type":"(json|list)"/.test(text) ? JSON.parse(text, keepDigits) : JSON.parse(text);
-}
+/** Only a `json` or `list` value can hold a number that a double cannot, and looking for one is slow. */
+const parseAnswer = (text: string): unknown =>
+  /"type":"(json|list)"/.test(text) ? parseExactly(text) : JSON.parse(text);
 
 /** One request to the public API. The route, its parameters, the body and the answer are all type-checked. */
 export async function api<M extends Method, P extends PathWith<M>>(
@@ -105,5 +101,5 @@ export async function api<M extends Method, P extends PathWith<M>>(
   ...options: OptionsArgument<paths[P][M]>
 ): Promise<Answer<M, P>> {
   const text = await (await send(method, route, ...options)).text();
-  return (text === "" ? undefined : parseExactly(text)) as Answer<M, P>;
+  return (text === "" ? undefined : parseAnswer(text)) as Answer<M, P>;
 }

@@ -27,6 +27,17 @@ export class ErrorBoundary extends Component<{ children: ReactNode }, { failed: 
     return { failed: true };
   }
 
+  // Another address, as after Back, may well work.
+  private retry = () => this.setState({ failed: false });
+
+  componentDidMount() {
+    addEventListener("hashchange", this.retry);
+  }
+
+  componentWillUnmount() {
+    removeEventListener("hashchange", this.retry);
+  }
+
   render() {
     return this.state.failed ? <Broken /> : this.props.children;
   }

@@ -1,5 +1,6 @@
 import { useCallback, useMemo, useState } from "react";
 import { createStore, useStore } from "../app/store";
+import { parseExactly } from "../values/json";
 
 // The whole place is in the URL's fragment, as `#/reports/ledger?page=2`. So it needs nothing of the server,
 // and criteria, which can be personal data, reach no log or proxy.
@@ -39,7 +40,7 @@ export const usePath = (): string => split(useFragment())[0];
 /** For an event's handler, which then need not change with the state. */
 export function readUrlState<T>(key: string, usual: T): T {
   const text = split(location.hash)[1].get(key);
-  return text === null ? usual : (JSON.parse(text) as T);
+  return text === null ? usual : (parseExactly(text) as T);
 }
 
 /** Sets several keys in one step of the browser's history. `undefined` removes one. */
@@ -58,7 +59,7 @@ export function useUrlState<T>(
 ): [T, (value: T, options?: { replace?: boolean }) => void] {
   const [first] = useState(usual);
   const text = split(useFragment())[1].get(key);
-  const value = useMemo(() => (text === null ? first : (JSON.parse(text) as T)), [text, first]);
+  const value = useMemo(() => (text === null ? first : (parseExactly(text) as T)), [text, first]);
   const set = useCallback(
     (next: T, options?: { replace?: boolean }) =>
       setUrlState({ [key]: JSON.stringify(next) === JSON.stringify(first) ? undefined : next }, options),
