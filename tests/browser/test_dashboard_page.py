@@ -142,12 +142,13 @@ def test_a_change_opens_the_present_rows_and_no_number_opens_other_rows_than_its
         expect(button(tile(page, title), "3")).to_have_count(0)
 
 
-def test_a_tile_of_another_model_exports_the_dashboards_period(site, page):
-    """The page works the period out anew, so it is held to the server's, in an awkward calendar."""
+@pytest.mark.parametrize(("ours", "theirs"), [("timestamptz", "timestamp"), ("timestamp", "timestamptz")])
+def test_a_tile_of_another_model_exports_the_dashboards_period(site, page, ours, theirs):
+    """The page works the period out anew, so it is held to the server's, on the day that the clocks change."""
     site.settings(timeZone="America/New_York", weekStart="sunday", fiscalYearStart="april")
-    ends = "(timestamptz '2025-03-09 14:30:00+00'), ('infinity'), (null)"
+    ends = f"({ours} '2025-03-09 10:30:00'), ('infinity'), (null)"
     site.dataset("events", f"from (values {ends}) t(happened)", time="happened")
-    hours = "select timestamp '2022-01-01' + to_hours(n) as moment, n from range(32000) t(n)"
+    hours = f"select {theirs} '2022-01-01' + to_hours(n) as moment, n from range(32000) t(n)"
     site.dataset("hours", hours, time="moment")
     site.model("events", "events", ["events.happened"], {"n": "count(*)"})
     site.model("hours", "hours", ["hours.moment"], {"first": "min(hours.n)", "last": "max(hours.n)"})

@@ -6,6 +6,7 @@ import { modelsQuery } from "../api/listings";
 import type { Comparison, Criterion, Grain, Model } from "../api/types";
 import { parseRange } from "../filters/ranges";
 import { countsFromData } from "../filters/selection";
+import { withOffset } from "../values/moments";
 import { periodAfter, periodsCriterion } from "../values/periods";
 
 export async function modelNamed(name: string): Promise<Model | undefined> {
@@ -26,15 +27,23 @@ async function latestPeriod(model: string, time: string, grain: Grain): Promise<
   return typeof start === "string" ? start : undefined;
 }
 
+/** Hours are counted on the clock in an unzoned time, and as they pass in a zoned one. */
+async function hourIn({ time, dimensions }: Model, hour: string): Promise<string> {
+  const onClock = hour.slice(0, 19);
+  if (dimensions.find(({ fieldId }) => fieldId === time)?.type !== "timestamptz") return onClock;
+  return hour === onClock ? withOffset(hour, (await api("get", "/me")).timeZone) : hour;
+}
+
 /** The dates that a range which counts from this model's latest data now stands for. */
-async function fixedRange(criterion: Comparison, model: string): Promise<Comparison> {
+async function fixedRange(criterion: Comparison, model: string, to: Model): Promise<Comparison> {
   const { fieldId } = criterion;
   const { form, count, grain } = parseRange(String(criterion.values?.[0]))!;
   const finest = grain === "hour" ? grain : "day";
-  const [present, latest] = await Promise.all([
-    latestPeriod(model, fieldId, grain),
-    latestPeriod(model, fieldId, finest),
-  ]);
+  const latestOf = async (period: Grain) => {
+    const start = await latestPeriod(model, fieldId, period);
+    return start && period === "hour" ? hourIn(to, start) : start;
+  };
+  const [present, latest] = await Promise.all([latestOf(grain), latestOf(finest)]);
   if (!present || !latest) return { fieldId, operator: "in", values: [] };
   const back = (periods: number) => periodAfter(present, grain, -periods);
   if (form === "this") return periodsCriterion(fieldId, grain, present);
@@ -54,7 +63,7 @@ export async function carry(criteria: Criterion[], fromName: string, toName: str
     const fieldId = nameIn(to, from, criterion.fieldId);
     // Where the user may not ask `from`, the server says so, and no other day is taken for its latest.
     const borrowsDay = countsFromData(criterion) && fieldId === to?.time && from?.time !== null;
-    return { ...(borrowsDay ? await fixedRange(criterion, fromName) : criterion), fieldId };
+    return { ...(borrowsDay ? await fixedRange(criterion, fromName, to) : criterion), fieldId };
   };
   return Promise.all(criteria.map(carried));
 }
