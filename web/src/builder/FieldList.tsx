@@ -9,6 +9,7 @@ import { links } from "../routing/links";
 import { Select } from "../ui/Form";
 import { moveFocusByArrows } from "../ui/Popover";
 import { matcherOf } from "../ui/search";
+import { SearchBox } from "../ui/SearchBox";
 import { messages } from "./messages";
 import styles from "./panels.module.css";
 import type { Offer, Well } from "./tileFields";
@@ -66,13 +67,7 @@ export function FieldList({ usual }: { usual: Model }) {
         />
       )}
       <div className={styles.searched} onKeyDown={moveFocusByArrows}>
-        <input
-          type="search"
-          aria-label={t.searchFields}
-          placeholder={t.searchFields}
-          value={search}
-          onChange={(event) => setSearch(event.target.value)}
-        />
+        <SearchBox label={t.searchFields} value={search} onChange={setSearch} />
         <div className={styles.groups}>
           {groups.map(({ well, fields }) => (
             <div key={well} role="group" aria-label={t.wells[well]}>

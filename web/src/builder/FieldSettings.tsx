@@ -1,6 +1,7 @@
 import { Plus } from "lucide-react";
 import type { Field, Grain } from "../api/types";
 import { subjectsOf } from "../charts/shape";
+import { grains } from "../filters/ranges";
 import { common } from "../i18n/common";
 import { useLanguage, useMessages } from "../i18n/language";
 import { grainOf, measureOf, type Measure } from "../query/choices";
@@ -18,7 +19,6 @@ import { useBoard, type TileEditing } from "./useBoard";
 
 type Props = TileEditing & { at: number; shown: Shown };
 
-const grains: Grain[] = ["hour", "day", "week", "month", "quarter", "year"];
 const shifts = [
   ...["1 year", "1 quarter", "1 month", "1 week", "1 day"],
   ...["year", "quarter", "month", "day"].map((grain) => `end of previous ${grain}`),

@@ -12,6 +12,7 @@ import { alignedPercentages } from "../query/percentages";
 import { useUrlState } from "../routing/location";
 import { Button } from "../ui/Button";
 import { Card, Row } from "../ui/Page";
+import { SearchBox } from "../ui/SearchBox";
 import { EmptyState, Loaded } from "../ui/States";
 import { useDebounced } from "../ui/useDebounced";
 import type { Exploration } from "./exploration";
@@ -125,13 +126,7 @@ export default function DimensionTable(props: DimensionTableProps) {
         <h2>{field.displayName}</h2>
         <SelectionActions field={field} exploration={exploration} />
         {field.type !== "boolean" && (
-          <input
-            type="search"
-            aria-label={prompt}
-            placeholder={prompt}
-            value={search}
-            onChange={(event) => setSearch(event.target.value, { replace: true })}
-          />
+          <SearchBox label={prompt} value={search} onChange={(text) => setSearch(text, { replace: true })} />
         )}
         <QueryExport model={exploration.model} name={field.displayName} query={query} />
       </Row>

@@ -5,6 +5,7 @@ import { Button } from "../ui/Button";
 import { classes } from "../ui/classes";
 import { moveFocusByArrows } from "../ui/Popover";
 import { matcherOf } from "../ui/search";
+import { SearchBox } from "../ui/SearchBox";
 import { iconOfType } from "../values/icons";
 import styles from "./Editor.module.css";
 import { messages } from "./messages";
@@ -16,15 +17,11 @@ export function FieldPicker({ fields, onPick }: { fields: Field[]; onPick: (fiel
   const found = fields.filter((field) => matches(field.displayName, field.fieldName));
   return (
     <div className={styles.editor} onKeyDown={moveFocusByArrows}>
-      <input
-        type="search"
-        aria-label={t.findField}
-        placeholder={t.findField}
+      <SearchBox
+        label={t.findField}
         value={search}
-        onChange={(event) => setSearch(event.target.value)}
-        onKeyDown={(event) => {
-          if (event.key !== "Enter" || event.nativeEvent.isComposing) return;
-          event.preventDefault();
+        onChange={setSearch}
+        onEnter={() => {
           if (found[0]) onPick(found[0].fieldId);
         }}
       />

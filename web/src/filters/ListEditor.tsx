@@ -6,6 +6,7 @@ import { Button } from "../ui/Button";
 import { classes } from "../ui/classes";
 import { Checkbox } from "../ui/Form";
 import { moveFocusByArrows } from "../ui/Popover";
+import { SearchBox } from "../ui/SearchBox";
 import { ErrorNote } from "../ui/States";
 import type { EditorProps } from "./editor";
 import styles from "./Editor.module.css";
@@ -70,15 +71,11 @@ export function ListEditor(props: EditorProps) {
     <>
       <div className={styles.stack} onKeyDown={moveFocusByArrows}>
         {isTypable && (
-          <input
-            type="search"
-            aria-label={prompt}
-            placeholder={prompt}
+          <SearchBox
+            label={prompt}
             value={text}
-            onChange={(event) => setText(event.target.value)}
-            onKeyDown={(event) => {
-              if (event.key !== "Enter" || event.nativeEvent.isComposing) return;
-              event.preventDefault();
+            onChange={setText}
+            onEnter={() => {
               if (search !== "" && entered !== undefined) add([entered]);
             }}
             onPaste={(event) => {

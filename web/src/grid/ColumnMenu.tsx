@@ -7,6 +7,7 @@ import { Checkbox } from "../ui/Form";
 import { Row } from "../ui/Page";
 import { moveFocusByArrows, Popover } from "../ui/Popover";
 import { matcherOf } from "../ui/search";
+import { SearchBox } from "../ui/SearchBox";
 import { messages } from "./messages";
 import styles from "./PagedGrid.module.css";
 
@@ -27,13 +28,7 @@ export function ColumnList({ headers, hidden, onChange, prompt }: ColumnMenuProp
   };
   return (
     <div className={styles.columnMenu} onKeyDown={moveFocusByArrows}>
-      <input
-        type="search"
-        aria-label={prompt}
-        placeholder={prompt}
-        value={search}
-        onChange={(event) => setSearch(event.target.value)}
-      />
+      <SearchBox label={prompt} value={search} onChange={setSearch} />
       <div className={styles.columnList}>
         {found.map((field, place) => (
           <Checkbox

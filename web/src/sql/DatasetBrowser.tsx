@@ -8,6 +8,7 @@ import { useMessages } from "../i18n/language";
 import { Button } from "../ui/Button";
 import { moveFocusByArrows } from "../ui/Popover";
 import { matcherOf } from "../ui/search";
+import { SearchBox } from "../ui/SearchBox";
 import { EmptyState, Loaded } from "../ui/States";
 import { messages } from "./messages";
 import styles from "./SqlPage.module.css";
@@ -92,13 +93,7 @@ export function DatasetBrowser({ datasets, ...actions }: Actions & { datasets: D
   );
   return (
     <>
-      <input
-        type="search"
-        aria-label={t.search}
-        placeholder={t.search}
-        value={search}
-        onChange={(event) => setSearch(event.target.value)}
-      />
+      <SearchBox label={t.search} value={search} onChange={setSearch} />
       <ul className={styles.datasets} onKeyDown={moveFocusByArrows}>
         {found.slice(0, mostShown).map((dataset) => (
           <DatasetEntry key={dataset.name} dataset={dataset} {...actions} />

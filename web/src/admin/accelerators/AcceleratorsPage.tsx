@@ -6,9 +6,10 @@ import { common } from "../../i18n/common";
 import { useMessages } from "../../i18n/language";
 import { links } from "../../routing/links";
 import { Page } from "../../ui/Page";
+import { matcherOf } from "../../ui/search";
 import { Badge, EmptyState, Loaded } from "../../ui/States";
 import { messages as shared } from "../messages";
-import { FilterInput, matches, useFilter } from "../parts/filtering";
+import { FilterInput, useFilter } from "../parts/filtering";
 import { Table, WithRemark, type Column } from "../parts/Table";
 import { useLabels } from "../parts/useLabels";
 import { useWording } from "../parts/useWording";
@@ -97,7 +98,7 @@ function Snapshots({ listed: { snapshots, disk }, search }: { listed: Listed; se
         label={t.snapshots}
         columns={columns}
         rows={snapshots.filter(({ name, kind, state }) =>
-          matches(search, [name, labelOf(kind, name), t.kinds[kind], t.states[state]]),
+          matcherOf(search)(name, labelOf(kind, name), t.kinds[kind], t.states[state]),
         )}
         keyOf={({ kind, name }) => `${kind} ${name}`}
         pageSize={20}
@@ -129,14 +130,14 @@ function Rollups({ listed: { rollups, disk }, search }: { listed: Listed; search
     ...useSharedColumns(),
   ];
   const isFound = (rollup: Rollup) =>
-    matches(search, [
+    matcherOf(search)(
       rollup.model,
       labelOf("model", rollup.model),
       rollup.name,
       groupingOf(rollup),
       originOf(rollup),
       t.states[rollup.state],
-    ]);
+    );
   return (
     <>
       <Heading title={t.rollups} purpose={t.rollupsAre} disk={disk.rollups} />

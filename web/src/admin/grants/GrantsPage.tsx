@@ -5,10 +5,11 @@ import { common } from "../../i18n/common";
 import { useMessages } from "../../i18n/language";
 import { Segmented } from "../../ui/Form";
 import { Page } from "../../ui/Page";
+import { matcherOf } from "../../ui/search";
 import { Badge, EmptyState, Loaded } from "../../ui/States";
 import { messages as shared } from "../messages";
 import { useDialog } from "../parts/ActionDialog";
-import { FilterInput, matches, setFilter, useFilter } from "../parts/filtering";
+import { FilterInput, setFilter, useFilter } from "../parts/filtering";
 import { Opener, Table, WithRemark, type Column } from "../parts/Table";
 import { useWording } from "../parts/useWording";
 import { isAdminsAlone, type Audience, type ExportGrant } from "./access";
@@ -81,7 +82,7 @@ export default function GrantsPage() {
 
   const isFound = (resource: Guarded) => {
     const rules = Object.values(rulesOf(resource)).flatMap((all) => all.map(({ text }) => text));
-    return matches(search, [resource.name, resource.label, ...rules]);
+    return matcherOf(search)(resource.name, resource.label, ...rules);
   };
   const ruleColumn = (
     id: keyof ReturnType<typeof rulesOf>,

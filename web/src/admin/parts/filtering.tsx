@@ -71,12 +71,3 @@ export function FilterBar({
     </search>
   );
 }
-
-/** Whether each word of the search is in one of the texts, in any letter case. */
-export function matches(search: string, texts: (string | null | undefined)[]): boolean {
-  const all = texts.join("\n").toLowerCase();
-  return search
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => all.includes(word));
-}

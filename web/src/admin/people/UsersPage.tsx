@@ -6,10 +6,11 @@ import { useMessages } from "../../i18n/language";
 import { Button } from "../../ui/Button";
 import { Page } from "../../ui/Page";
 import { Menu, type MenuItem } from "../../ui/Popover";
+import { matcherOf } from "../../ui/search";
 import { Badge, EmptyState, Loaded } from "../../ui/States";
 import { messages as shared } from "../messages";
 import { useDialog } from "../parts/ActionDialog";
-import { FilterInput, matches, useFilter } from "../parts/filtering";
+import { FilterInput, useFilter } from "../parts/filtering";
 import { Opener, Table, type Column } from "../parts/Table";
 import { useWording } from "../parts/useWording";
 import { messages } from "./messages";
@@ -36,7 +37,7 @@ export function UsersPage() {
   const traits = usePersonColumns();
   const stateText = (user: User) => t.states[stateOf(user)];
   const isFound = (user: User) =>
-    matches(search, [user.name, stateText(user), ...traits.map(({ cell }) => cell(user))]);
+    matcherOf(search)(user.name, stateText(user), ...traits.map(({ cell }) => cell(user)));
 
   const columns: Column<User>[] = [
     {

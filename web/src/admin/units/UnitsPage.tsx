@@ -8,10 +8,11 @@ import { useUrlState } from "../../routing/location";
 import { Button } from "../../ui/Button";
 import { Page } from "../../ui/Page";
 import type { MenuItem } from "../../ui/Popover";
+import { matcherOf } from "../../ui/search";
 import { Badge, EmptyState, Loaded, Note } from "../../ui/States";
 import { messages as shared } from "../messages";
 import { useDialog } from "../parts/ActionDialog";
-import { FilterInput, matches, useFilter } from "../parts/filtering";
+import { FilterInput, useFilter } from "../parts/filtering";
 import { Table, type Column } from "../parts/Table";
 import { useWording } from "../parts/useWording";
 import { usersQuery } from "../people/person";
@@ -130,7 +131,7 @@ export function UnitsPage() {
             columns={columns}
             rows={
               search
-                ? leadingTo(tree, ({ id, label }) => matches(search, [id, label]))
+                ? leadingTo(tree, ({ id, label }) => matcherOf(search)(id, label))
                 : unfolded(tree, isOpen)
             }
             keyOf={(unit) => unit.id}
