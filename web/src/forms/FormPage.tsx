@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { useRef } from "react";
+import { useMemo, useRef } from "react";
 import { datasetsQuery } from "../code/datasets";
 import { useUrlText } from "../code/useUrlText";
 import { textOf } from "../drafts/documents";
@@ -16,6 +16,7 @@ import { Page } from "../ui/Page";
 import { Badge, Loaded } from "../ui/States";
 import { useDebounced } from "../ui/useDebounced";
 import { type FormKind, type Keys } from "./document/nodes";
+import { readYaml } from "./document/yamlText";
 import { isWithin } from "./editing";
 import { Form } from "./Form";
 import styles from "./FormPage.module.css";
@@ -39,7 +40,9 @@ function Editor({ kind, draft }: { kind: FormKind; draft: Draft<Keys> }) {
   const datasets = useQuery(datasetsQuery);
   const form = useRef<HTMLDivElement>(null);
   const [view, setView] = useUrlState<(typeof views)[number]>("view", "both");
-  const [unreadable, setUnreadable] = useUrlText<string | null>("yaml", null);
+  const [typed, setUnreadable] = useUrlText<string | null>("yaml", null);
+  // Sound YAML is there only if a link has brought it, and must not pass for the document.
+  const unreadable = useMemo(() => (typed !== null && "fault" in readYaml(typed) ? typed : null), [typed]);
   const settled = useDebounced(document, 300);
   const isWaiting = unreadable !== null;
   const showProblem = (path: string) => showPath(form.current!, path);
