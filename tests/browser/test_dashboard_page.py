@@ -144,7 +144,7 @@ def test_a_change_opens_the_present_rows_and_no_number_opens_other_rows_than_its
 
 @pytest.mark.parametrize(("ours", "theirs"), [("timestamptz", "timestamp"), ("timestamp", "timestamptz")])
 def test_a_tile_of_another_model_exports_the_dashboards_period(site, page, ours, theirs):
-    """The page works the period out anew, so it is held to the server's, on the day that the clocks change."""
+    """The page works the period out anew, so it is held to the server's, as the clocks change."""
     site.settings(timeZone="America/New_York", weekStart="sunday", fiscalYearStart="april")
     ends = f"({ours} '2025-03-09 10:30:00'), ('infinity'), (null)"
     site.dataset("events", f"from (values {ends}) t(happened)", time="happened")
