@@ -8,6 +8,7 @@ set_target_properties(reckoner PROPERTIES BUILD_WITH_INSTALL_RPATH ON
 # The older kind of search path, which also serves the libraries' own dependencies.
 target_link_options(reckoner PRIVATE LINKER:--disable-new-dtags)
 
+install(CODE "if(POLICY CMP0207)\n  cmake_policy(SET CMP0207 NEW)\nendif()")
 install(TARGETS reckoner RUNTIME_DEPENDENCY_SET libraries DESTINATION bin)
 install(RUNTIME_DEPENDENCY_SET libraries
   DESTINATION ${private_libraries}
