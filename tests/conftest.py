@@ -1,3 +1,5 @@
+import socket
+
 import pytest
 
 pytest.register_assert_rewrite("tests.support")
@@ -10,6 +12,14 @@ from tests.support.site import Site  # noqa: E402
 def site(tmp_path):
     with Site(tmp_path / "project") as empty:
         yield empty
+
+
+@pytest.fixture
+def dead_address():
+    """HOST:PORT of a server that is down: the port is held, so nothing else can answer there."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield f"127.0.0.1:{held.getsockname()[1]}"
 
 
 @pytest.fixture(scope="module")

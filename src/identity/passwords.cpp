@@ -38,7 +38,7 @@ std::string argon2id(std::string_view password) {
 
 }  // namespace
 
-std::string hashPassword(std::string_view password) {
+void requireFitPassword(std::string_view password) {
     constexpr int fewestCharacters = 12;
     constexpr int mostCharacters = 256;
     const auto characters =
@@ -47,6 +47,10 @@ std::string hashPassword(std::string_view password) {
         throw Error(Fault::InvalidRequest, "a password must have from {} to {} characters", fewestCharacters,
                     mostCharacters);
     }
+}
+
+std::string hashPassword(std::string_view password) {
+    requireFitPassword(password);
     return argon2id(password);
 }
 

@@ -7,7 +7,8 @@
 
 namespace reckoner::identity {
 
-/// Throws Fault::InvalidRequest if the password is too short or too long.
+/// These throw Fault::InvalidRequest if the password is too short or too long.
+void requireFitPassword(std::string_view password);
 std::string hashPassword(std::string_view password);
 
 /// With an empty hash it is false, after as much work.

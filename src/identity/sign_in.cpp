@@ -1,5 +1,6 @@
 #include "identity/sign_in.h"
 
+#include "base/files.h"
 #include "base/text.h"
 #include "identity/jwt.h"
 #include "identity/password_links.h"
@@ -45,31 +46,57 @@ void SignIn::begin(Try& attempt, const std::string& name) {
     database_.write([&](store::Transaction& transaction) { attempt.throttle.count(transaction); });
 }
 
-std::optional<Principal> SignIn::askOutside(const Try& attempt, const OutsideCheck& outside) {
+std::optional<Session> SignIn::withLocalPassword(const std::string& name, const std::string& password) {
+    Try& attempt = unproven_.emplace(Try{.throttle = {name, address_}});
     try {
-        return outside && !attempt.user ? outside() : std::nullopt;
+        begin(attempt, name);
+        if (isPasswordOf(attempt.user, password)) {
+            return start([&](store::Transaction& transaction) {
+                attempt.throttle.succeed(transaction);
+                return stillTheSame(transaction, *attempt.user).principal;
+            });
+        }
+    } catch (const Error& error) {
+        auditFailure(attempt.auditedName, byPassword, error);
+        throw;
+    }
+    if (attempt.user) {
+        auditFailure(attempt.auditedName, byPassword, wrongPassword());
+    }
+    return std::nullopt;
+}
+
+std::optional<Principal> SignIn::askOutside(const OutsideCheck& outside, const std::string& name,
+                                            const std::string& password) {
+    try {
+        return outside(name, password);
     } catch (const Error& error) {
         if (error.fault() == Fault::Unavailable) {
-            database_.write([&](store::Transaction& transaction) { attempt.throttle.withdraw(transaction); });
+            database_.write([&](store::Transaction& transaction) {
+                unproven_.value().throttle.spareAddress(transaction);
+            });
         }
         throw;
     }
 }
 
-Session SignIn::withPassword(const std::string& name, const std::string& password,
-                             const OutsideCheck& outside) {
-    Try attempt{.throttle = {name, address_}};
+Session SignIn::withOutsidePassword(const std::string& name, const std::string& password,
+                                    const OutsideCheck& outside) {
+    const Try& attempt = unproven_.value();
+    if (attempt.user) {
+        // About nobody, so that its delay or its outage is the same as for any other name.
+        askOutside(outside, "nobody-" + uniqueName(), password.empty() ? "" : "none");
+        throw wrongPassword();
+    }
     try {
-        begin(attempt, name);
-        const auto outsider = askOutside(attempt, outside);
-        if (outsider) {
-            gate_.requireOwnName(*outsider);
-        } else if (!isPasswordOf(attempt.user, password)) {
+        const auto outsider = askOutside(outside, name, password);
+        if (!outsider) {
             throw wrongPassword();
         }
+        gate_.requireOwnName(*outsider);
         return start([&](store::Transaction& transaction) {
             attempt.throttle.succeed(transaction);
-            return outsider ? *outsider : stillTheSame(transaction, *attempt.user).principal;
+            return *outsider;
         });
     } catch (const Error& error) {
         auditFailure(attempt.auditedName, byPassword, error);
@@ -116,11 +143,12 @@ Session SignIn::changePassword(const Principal& user, const std::string& current
     }
     Try attempt{.throttle = {user.name, address_}};
     try {
-        const std::string hash = hashPassword(next);
+        requireFitPassword(next);
         begin(attempt, user.name);
         if (!isPasswordOf(attempt.user, current)) {
             throw Error(Fault::Forbidden, "the current password is wrong");
         }
+        const std::string hash = hashPassword(next);
         return start([&](store::Transaction& transaction) {
             const LocalUser same = stillTheSame(transaction, *attempt.user);
             attempt.throttle.succeed(transaction);

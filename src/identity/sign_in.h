@@ -15,15 +15,18 @@ struct Session {
 /// Starts and ends the sessions of one client. Every method blocks, and audits what happened.
 class SignIn {
 public:
-    /// Asks another system about a name that is no local user's. Nothing if the password is wrong.
-    using OutsideCheck = std::function<std::optional<Principal>()>;
+    /// Asks another system about a name and a password. Nothing if they are wrong.
+    using OutsideCheck = std::function<std::optional<Principal>(const std::string&, const std::string&)>;
 
     /// `cookie` is what the client has now, or empty. A new session ends that one.
     SignIn(store::Database& database, Gate& gate, Audit& audit, std::string address, std::string cookie);
 
-    /// Throws Throttled, or the same Fault::Unauthenticated whatever is wrong. `outside` may be unset.
-    Session withPassword(const std::string& name, const std::string& password,
-                         const OutsideCheck& outside = {});
+    /// Nothing unless it is a local user's. Then `withOutsidePassword` must follow. Throws Throttled.
+    std::optional<Session> withLocalPassword(const std::string& name, const std::string& password);
+    /// Throws the same whatever is wrong, and whether or not the name is a local user's. It may wait for the
+    /// other system, to which a local user's name and password never go.
+    Session withOutsidePassword(const std::string& name, const std::string& password,
+                                const OutsideCheck& outside);
     /// Sets the password of the link's user. `name` is that of the first admin, and else empty.
     Session withLink(const std::string& code, const std::string& name, const std::string& password);
     /// For someone whom the system in `principal.method` has vouched for.
@@ -46,7 +49,8 @@ private:
     };
 
     void begin(Try& attempt, const std::string& name);
-    std::optional<Principal> askOutside(const Try& attempt, const OutsideCheck& outside);
+    std::optional<Principal> askOutside(const OutsideCheck& outside, const std::string& name,
+                                        const std::string& password);
     /// `prepare` runs in the session's transaction, and says whose it is.
     Session start(const std::function<Principal(store::Transaction&)>& prepare);
     /// Whose session the client has.
@@ -62,6 +66,8 @@ private:
     Audit& audit_;
     std::string address_;
     std::string cookie_;
+    /// Between the two steps of signing in by password.
+    std::optional<Try> unproven_;
 };
 
 }  // namespace reckoner::identity

@@ -119,16 +119,15 @@ void Throttle::count(store::Transaction& transaction) {
     countedAtOwnPlace_ = before.atOwnPlace;
 }
 
-void Throttle::withdraw(store::Transaction& transaction) const {
+void Throttle::spareAddress(store::Transaction& transaction) const {
     if (countedAtOwnPlace_) {
-        takeOneOff(transaction, nameCounter(*countedAtOwnPlace_));
         takeOneOff(transaction, addressCounter(*countedAtOwnPlace_));
     }
 }
 
 void Throttle::succeed(store::Transaction& transaction) const {
     const int64_t now = microsecondsNow();
-    withdraw(transaction);
+    spareAddress(transaction);
     clearTally(transaction, nameCounter(true));
     if (countedAtOwnPlace_ != true) {
         clearTally(transaction, nameCounter(false));

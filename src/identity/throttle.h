@@ -24,8 +24,8 @@ public:
     void check(store::Transaction& transaction) const;
     /// Counts it as wrong beforehand, so that tries made together do not slip through. Throws Throttled.
     void count(store::Transaction& transaction);
-    /// The password was not judged.
-    void withdraw(store::Transaction& transaction) const;
+    /// Another system is down, and a whole office's tries must not use up its address.
+    void spareAddress(store::Transaction& transaction) const;
     /// They have proved who they are, with or without a try having been counted.
     void succeed(store::Transaction& transaction) const;
 

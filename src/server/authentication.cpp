@@ -39,7 +39,7 @@ identity::PrincipalPtr holderOf(Site& site, const Request& request) {
     if (const auto token = request.bearerToken()) {
         return site.gate.byBearer(*token);
     }
-    if (const auto cookie = request.cookie(sessionCookie)) {
+    if (const auto cookie = sessionCookieOf(site, request)) {
         refuseOtherOrigins(request);
         return site.gate.byCookie(*cookie);
     }
@@ -47,9 +47,10 @@ identity::PrincipalPtr holderOf(Site& site, const Request& request) {
                 "sign in, or send the header `Authorization: Bearer TOKEN`; `reckoner token` prints a token");
 }
 
-bool hasCredentials(const identity::Outside* outside, const Request& request) {
+bool hasCredentials(const Site& site, const Request& request) {
+    const identity::Outside* outside = site.backoffice.outside;
     const identity::Gateway* gateway = outside == nullptr ? nullptr : outside->gateway();
-    return request.bearerToken() || request.cookie(sessionCookie) ||
+    return request.bearerToken() || sessionCookieOf(site, request) ||
            (gateway != nullptr && request.countHeaders(gateway->userHeader()) > 0);
 }
 
@@ -123,8 +124,7 @@ identity::Principal personNamed(const identity::Gate& gate, std::string_view nam
 
 void auditRefusal(Site& site, const Exchange& exchange, const Error& error) {
     const bool isRefusal = error.fault() == Fault::Unauthenticated || error.fault() == Fault::Forbidden;
-    if (!isRefusal || exchange.route == nullptr ||
-        !hasCredentials(site.backoffice.outside, exchange.request)) {
+    if (!isRefusal || exchange.route == nullptr || !hasCredentials(site, exchange.request)) {
         return;
     }
     identity::AuditEvent event{.action = "refuse",

@@ -58,7 +58,7 @@ void noteVisit(Site& site, Exchange& exchange);
 void clearRecent(Site& site, Exchange& exchange);
 
 // session.cpp
-constexpr std::string_view sessionCookie = "reckoner_session";
+std::optional<std::string_view> sessionCookieOf(const Site& site, const Request& request);
 identity::SignIn signInOf(Site& site, const Exchange& exchange);
 /// An empty value removes the cookie.
 void setSessionCookie(Response& response, const Site& site, const Request& request, std::string_view value);

@@ -100,7 +100,7 @@ void beginOidc(Site& site, Exchange& exchange) {
     identity::Oidc& oidc = oidcOf(site);
     const std::string next =
         pathOnSite(site, formValue(exchange.request, "next").value_or(site.options.basePath + "/ui/"));
-    runLater(site.signingIn, exchange, [&oidc, next](Exchange& asked) {
+    runLater(site.askingProviders, exchange, [&oidc, next](Exchange& asked) {
         const auto attempt = identity::OidcAttempt::begin();
         Response response{.status = 303, .contentType = "text/plain"};
         response.addHeader("Location", oidc.authorizationUrl(attempt, asked.stopToken()));
@@ -122,7 +122,7 @@ void finishOidc(Site& site, Exchange& exchange) {
                     "this browser began no such sign-in at this host in the last ten minutes: begin again");
     }
     const std::string next = pathOnSite(site, identity::decodeBase64Url(kept.substr(dot + 1)).value_or(""));
-    runLater(site.signingIn, exchange, [&site, cookie, attempt, next](Exchange& asked) {
+    runLater(site.askingProviders, exchange, [&site, cookie, attempt, next](Exchange& asked) {
         identity::SignIn signIn = signInOf(site, asked);
         const identity::Session session = signIn.asOutsider(provenByOidc(site, asked, attempt, signIn));
         Response response = pageLeadingTo(next);

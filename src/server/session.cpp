@@ -5,32 +5,45 @@
 namespace reckoner::server {
 namespace {
 
-/// Responds with who has signed in, and their cookie. A crowd of guessers holds up no other route.
-void startSessionLater(Site& site, Exchange& exchange,
-                       std::function<identity::Session(identity::SignIn&, const Exchange&)> start) {
+/// With `__Host-`, a neighbouring host cannot plant a session of its own. Such a cookie is for every path, so
+/// its name tells apart the servers that share a host.
+std::string sessionCookieName(const Site& site, const Request& request) {
+    if (!request.isSecure()) {
+        return "reckoner_session";
+    }
+    std::string name = "__Host-reckoner_session" + site.options.basePath;
+    std::ranges::replace(name, '/', '!');
+    return name;
+}
+
+/// With who has signed in, and their cookie.
+void respondWithSession(const Site& site, Exchange& exchange, const identity::Session& session) {
+    Response response{.body = jsonText(identity::personJson(*session.principal))};
+    setSessionCookie(response, site, exchange.request, session.id);
+    exchange.respond(std::move(response));
+}
+
+/// A crowd of guessers holds up no other route.
+void signInLater(Site& site, Exchange& exchange, std::function<void(identity::SignIn, Exchange&)> work) {
     refuseOtherOrigins(exchange.request);
-    runLater(site.signingIn, exchange, [&site, start = std::move(start)](Exchange& asked) {
-        identity::SignIn signIn = signInOf(site, asked);
-        Response response;
+    runLater(site.signingIn, exchange, [&site, work = std::move(work)](Exchange& asked) {
         try {
-            const identity::Session session = start(signIn, asked);
-            response.body = jsonText(identity::personJson(*session.principal));
-            setSessionCookie(response, site, asked.request, session.id);
+            work(signInOf(site, asked), asked);
         } catch (const identity::Throttled& throttled) {
-            response = errorResponse(throttled);
+            Response response = errorResponse(throttled);
             response.headers = std::format("Retry-After: {}\r\n", throttled.wait.count());
+            asked.respond(std::move(response));
         }
-        asked.respond(std::move(response));
     });
 }
 
-identity::PrincipalPtr holderOfLink(Site& site, const std::string& token) {
+identity::PrincipalPtr holderOfLink(Site& site, const Request& request, const std::string& token) {
     constexpr size_t mostCookieBytes = 4096;
     if (token.starts_with(identity::sessionPrefix)) {
         throw Error(Fault::Unauthenticated, "a session cannot be handed on in a link");
     }
     auto holder = site.gate.byCookie(token);
-    if (sessionCookie.size() + token.size() >= mostCookieBytes) {
+    if (sessionCookieName(site, request).size() + token.size() >= mostCookieBytes) {
         throw Error(Fault::TooLarge,
                     "this token has too many attributes for a browser's cookie; send it as a bearer token");
     }
@@ -39,16 +52,21 @@ identity::PrincipalPtr holderOfLink(Site& site, const std::string& token) {
 
 }  // namespace
 
+std::optional<std::string_view> sessionCookieOf(const Site& site, const Request& request) {
+    return request.cookie(sessionCookieName(site, request));
+}
+
 identity::SignIn signInOf(Site& site, const Exchange& exchange) {
     return {*site.backoffice.catalog, site.gate, *site.backoffice.audit, exchange.address,
-            std::string(exchange.request.cookie(sessionCookie).value_or(""))};
+            std::string(sessionCookieOf(site, exchange.request).value_or(""))};
 }
 
 void setSessionCookie(Response& response, const Site& site, const Request& request, std::string_view value) {
-    response.addHeader("Set-Cookie",
-                       std::format("{}={}; Path={}/; HttpOnly; SameSite=Strict{}{}", sessionCookie, value,
-                                   site.options.basePath, request.isSecure() ? "; Secure" : "",
-                                   value.empty() ? "; Max-Age=0" : ""));
+    response.addHeader(
+        "Set-Cookie",
+        std::format("{}={}; Path={}/; HttpOnly; SameSite=Strict{}{}", sessionCookieName(site, request), value,
+                    request.isSecure() ? "" : site.options.basePath, request.isSecure() ? "; Secure" : "",
+                    value.empty() ? "; Max-Age=0" : ""));
 }
 
 void signInByToken(Site& site, Exchange& exchange) {
@@ -57,7 +75,7 @@ void signInByToken(Site& site, Exchange& exchange) {
         throw Error(Fault::Unauthenticated, "the URL must hold a token, as in /signin?token=TOKEN");
     }
     try {
-        exchange.principal = holderOfLink(site, *token);
+        exchange.principal = holderOfLink(site, exchange.request, *token);
     } catch (const Error& error) {
         signInOf(site, exchange).auditFailure("", "token", error);
         throw;
@@ -74,32 +92,40 @@ void signInByToken(Site& site, Exchange& exchange) {
 }
 
 void signInByPassword(Site& site, Exchange& exchange) {
-    startSessionLater(
-        site, exchange, [outside = site.backoffice.outside](identity::SignIn& signIn, const Exchange& asked) {
-            const Json body = bodyWith(asked, {"name", "password"});
-            const std::string name = requiredText(body, "name");
-            const std::string password = requiredText(body, "password");
-            return signIn.withPassword(name, password, [&] {
+    signInLater(site, exchange, [&site](identity::SignIn signIn, Exchange& asked) {
+        const Json body = bodyWith(asked, {"name", "password"});
+        const std::string name = requiredText(body, "name");
+        const std::string password = requiredText(body, "password");
+        if (const auto session = signIn.withLocalPassword(name, password)) {
+            return respondWithSession(site, asked, *session);
+        }
+        runLater(site.askingProviders, asked, [&site, signIn, name, password](Exchange& same) mutable {
+            const auto askLdap = [&](const std::string& user, const std::string& secret) {
+                const identity::Outside* outside = site.backoffice.outside;
                 return outside == nullptr ? std::nullopt
-                                          : outside->checkPassword(name, password, asked.stopToken());
-            });
+                                          : outside->checkPassword(user, secret, same.stopToken());
+            };
+            respondWithSession(site, same, signIn.withOutsidePassword(name, password, askLdap));
         });
+    });
 }
 
 void signInByLink(Site& site, Exchange& exchange) {
-    startSessionLater(site, exchange, [](identity::SignIn& signIn, const Exchange& asked) {
+    signInLater(site, exchange, [&site](identity::SignIn signIn, Exchange& asked) {
         const Json body = bodyWith(asked, {"code", "name", "password"});
-        return signIn.withLink(requiredText(body, "code"),
-                               body.contains("name") ? requiredText(body, "name") : "",
-                               requiredText(body, "password"));
+        respondWithSession(site, asked,
+                           signIn.withLink(requiredText(body, "code"),
+                                           body.contains("name") ? requiredText(body, "name") : "",
+                                           requiredText(body, "password")));
     });
 }
 
 void changePassword(Site& site, Exchange& exchange) {
-    startSessionLater(site, exchange, [](identity::SignIn& signIn, const Exchange& asked) {
+    signInLater(site, exchange, [&site](identity::SignIn signIn, Exchange& asked) {
         const Json body = bodyWith(asked, {"current", "password"});
-        return signIn.changePassword(*asked.principal, requiredText(body, "current"),
-                                     requiredText(body, "password"));
+        respondWithSession(site, asked,
+                           signIn.changePassword(*asked.principal, requiredText(body, "current"),
+                                                 requiredText(body, "password")));
     });
 }
 

@@ -16,6 +16,9 @@ struct Site {
     Metrics metrics;
     /// For handlers that wait.
     query::Lane waiting{8, 256};
+    /// For what waits for LDAP or an OpenID provider, so that neither holds up local users. It outlasts
+    /// `signingIn`, which hands work on to it.
+    query::Lane askingProviders{16, 256};
     query::Lane signingIn{4, 256};
     query::Lane uploading{8, 32};
     /// One thread, so that a listing has the visits that came before it.

@@ -27,9 +27,6 @@ def test_a_session_is_a_guarded_cookie_that_sign_out_revokes(site):
     browser = browser_on(site, "rks_chosen-by-someone-else")
     cookie = browser.sign_in("ann").headers["Set-Cookie"]
     assert re.fullmatch(r"reckoner_session=rks_[\w-]{43}; Path=/; HttpOnly; SameSite=Strict", cookie)
-    assert (
-        browser_on(site, X_Forwarded_Proto="https").sign_in("ann").headers["Set-Cookie"].endswith("; Secure")
-    )
     assert site.holder_of(browser.cookie).get("/me").status == 401
     assert browser_on(site).get(f"/signin?token={browser.cookie}").status == 401
 

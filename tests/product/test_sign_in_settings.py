@@ -58,7 +58,8 @@ def test_a_wrong_setting_is_named_with_its_line(site, method, settings, cause):
     assert SECRET[:20] not in problems
 
 
-def test_a_server_starts_while_its_providers_are_down(site):
+def test_a_server_starts_while_its_providers_are_down(site, dead_address):
     site.listing({"id": [1]})
-    site.settings(signIn={"jwt": JWT, "oidc": OIDC, "ldap": LDAP})
+    providers = json.dumps({"jwt": JWT, "oidc": OIDC, "ldap": LDAP}).replace("127.0.0.1:1", dead_address)
+    site.settings(signIn=json.loads(providers))
     assert site.start().page("r")["rows"] == [[1]]

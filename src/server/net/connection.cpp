@@ -40,6 +40,18 @@ asio::awaitable<void> gzipBodyAsync(Response& response) {
     co_return;
 }
 
+/// `route` is null if the request names none.
+std::optional<Response> limitBodyFor(const Route* route, const Options& options, RequestParser& parser) {
+    constexpr size_t mostFromStrangers = 16 << 10;
+    if (route != nullptr && route->takesFile) {
+        return parser.limitBody(options.uploadBytes, "limits.uploadBytes");
+    }
+    if (route != nullptr && route->access == Access::Public && options.requestBytes > mostFromStrangers) {
+        return parser.limitBody(mostFromStrangers, "");
+    }
+    return parser.limitBody(options.requestBytes, "limits.requestBytes");
+}
+
 }  // namespace
 
 Connection::Connection(Socket socket, Site& site, asio::thread_pool& compressors)
@@ -157,8 +169,7 @@ Task<> Connection::receive() {
         }
     }
     const bool takesFile = exchange_->route != nullptr && exchange_->route->takesFile;
-    if (auto refusal = takesFile ? parser.limitBody(site_.options.uploadBytes, "limits.uploadBytes")
-                                 : parser.limitBody(site_.options.requestBytes, "limits.requestBytes")) {
+    if (auto refusal = limitBodyFor(exchange_->route, site_.options, parser)) {
         exchange_->respond(*std::move(refusal));
     }
     if (exchange_->hasEnded()) {

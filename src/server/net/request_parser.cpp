@@ -38,9 +38,11 @@ std::optional<Response> RequestParser::consume(std::string& input) {
 
 Response RequestParser::refusal(Code code) const {
     if (code == ParseError::body_limit) {
-        return errorResponse({Fault::TooLarge,
-                              "the request's body is over {} bytes; the limit is {} in reckoner.yaml",
-                              groupedDigits(mostBodyBytes_), limitSetting_});
+        const std::string source = limitSetting_.empty()
+                                       ? "this route takes no more"
+                                       : std::format("the limit is {} in reckoner.yaml", limitSetting_);
+        return errorResponse({Fault::TooLarge, "the request's body is over {} bytes; {}",
+                              groupedDigits(mostBodyBytes_), source});
     }
     if (code == ParseError::header_limit) {
         return errorResponse({Fault::TooLarge, "the request's URL and headers are over {} bytes",

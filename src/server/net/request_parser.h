@@ -14,6 +14,7 @@ public:
     explicit RequestParser(Request& request);
 
     /// Call it once the head is here. Returns the answer to a request that announces a larger body.
+    /// `setting` is empty for a limit that is fixed.
     std::optional<Response> limitBody(uint64_t mostBytes, std::string_view setting);
 
     /// Removes what it can use from the input, stopping at the end of the head and at the end of the body.

@@ -5,7 +5,7 @@ import pytest
 
 from bench.driver import wait_for
 from tests.services.support.certificates import Certificates
-from tests.services.support.service import LOOPBACK, free_port
+from tests.services.support.service import LOOPBACK
 from tests.services.support.slapd import AWKWARD_NAME, GROUPS, PASSWORD, PEOPLE, READER, Slapd
 from tests.support.browser import Browser
 from tests.support.outside import add_branches, list_staff
@@ -130,9 +130,9 @@ def test_plain_text_is_used_when_asked_for(site, slapd, serve):
     assert slapd.log.read_text().count("TLS established") == handshakes
 
 
-def test_a_dead_or_silent_server_gives_way_to_the_next(site, slapd, serve):
+def test_a_dead_or_silent_server_gives_way_to_the_next(site, slapd, serve, dead_address):
     with socket.create_server((LOOPBACK, 0)) as silent:
-        urls = [f"ldaps://{LOOPBACK}:{port}" for port in (silent.getsockname()[1], free_port())]
+        urls = [f"ldaps://{LOOPBACK}:{silent.getsockname()[1]}", f"ldaps://{dead_address}"]
         serve(url=[*urls, slapd.ldaps], timeout="2 s", **SEARCH)
         assert status_of(site, "t100") == 200
     assert "no answer within `timeout`" in logged_failure(site)
