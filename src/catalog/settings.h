@@ -93,6 +93,7 @@ struct Settings {
     SessionSettings sessions;
     CatalogSettings catalog;
     std::chrono::milliseconds auditKeep = std::chrono::days(400);
+    uint64_t auditReserve = 100'000'000;
     /// Whether whoever may view may also export, where no `access.export` says otherwise.
     bool exportByDefault = true;
     /// Unset if the tree is kept in the catalog.

@@ -51,6 +51,7 @@ void readStoreSettings(MapReader& keys, Settings& settings) {
         MapReader auditKeys(*node, "`audit`", keys.diagnostics());
         settings.auditKeep = auditKeys.parsed("keep", "a day or more, such as 400 days", parseKeep)
                                  .value_or(settings.auditKeep);
+        settings.auditReserve = auditKeys.byteSize("reserve", 0).value_or(settings.auditReserve);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "identity/audit.h"
 
+#include "base/error.h"
 #include "identity/audit_row.h"
 #include "identity/audit_search.h"
 #include "identity/audit_writer.h"
@@ -15,6 +16,17 @@ Audit::~Audit() = default;
 
 void Audit::startUpkeep() {
     writer_->startUpkeep();
+}
+
+bool Audit::hasRoom() const {
+    return writer_->hasRoom();
+}
+
+void Audit::requireRoomFor(const Principal& principal) const {
+    if (principal.role != Role::Admin && !hasRoom()) {
+        throw Error(Fault::Unavailable,
+                    "the audit log has no room, so no data can be read until an admin frees some disk space");
+    }
 }
 
 void Audit::record(AuditEvent event) {

@@ -45,6 +45,8 @@ public:
         std::chrono::milliseconds keep{};
         /// Of the times in listings and their requests.
         TimeZone timeZone;
+        /// Of the disk of `stateFolder`: what readings of data may not use up.
+        uint64_t reserveBytes = 0;
     };
 
     Audit(store::Database& database, const Options& options);
@@ -53,6 +55,12 @@ public:
 
     /// From now on, it removes old events and delivers those that wait on disk even while none is recorded.
     void startUpkeep();
+
+    /// False while events could soon not be kept.
+    [[nodiscard]] bool hasRoom() const;
+    /// Call it before data is read for someone. Without room, it throws Fault::Unavailable for all but
+    /// admins.
+    void requireRoomFor(const Principal& principal) const;
 
     /// Only queues it. Any bytes will do for its text, and what is very long is cut.
     void record(AuditEvent event);

@@ -11,7 +11,7 @@ namespace reckoner::identity {
 namespace {
 
 constexpr size_t longestAuditField = 1000;
-constexpr size_t longestAuditDetail = 64'000;
+constexpr size_t longestAuditDetail = 15 << 20;
 
 /// Text that every database takes. An event must never be refused for what a client sent.
 std::string storableText(std::string text, size_t mostBytes) {

@@ -10,6 +10,9 @@ namespace reckoner::identity {
 namespace {
 
 constexpr int64_t mostAuditEntries = 1000;
+// An event may hold a request of a megabyte.
+constexpr size_t eventsPerFetch = 50;
+constexpr size_t mostAuditPageBytes = 16 << 20;
 constexpr int64_t eventsPerStretch = 100'000;
 constexpr std::chrono::seconds auditSearchTime(5);
 
@@ -114,16 +117,28 @@ std::vector<store::Row> AuditSearch::matches(store::Transaction& transaction, Pl
 
 Json AuditSearch::page(store::Transaction& transaction) const {
     const auto deadline = std::chrono::steady_clock::now() + auditSearchTime;
+    const auto placeOf = [](const store::Row& row) {
+        return Place{.time = row.number(0), .origin = row.number(1)};
+    };
     std::vector<store::Row> rows;
+    size_t bytes = 0;
+    const auto isFull = [&] { return rows.size() > limit_ || bytes > mostAuditPageBytes; };
     std::optional<Place> next = before_;
     do {
-        const Place before = *next;
+        Place before = *next;
         next = endOfStretch(transaction, before);
-        rows.append_range(matches(transaction, next.value_or(from_), before, limit_ + 1 - rows.size()));
-    } while (next && rows.size() <= limit_ && std::chrono::steady_clock::now() < deadline);
-    if (rows.size() > limit_) {
-        rows.pop_back();
-        next = {.time = rows.back().number(0), .origin = rows.back().number(1)};
+        for (size_t found = eventsPerFetch; found == eventsPerFetch && !isFull();) {
+            std::vector<store::Row> some = matches(transaction, next.value_or(from_), before, eventsPerFetch);
+            found = some.size();
+            for (store::Row& row : some) {
+                bytes += row.textBytes();
+                before = placeOf(rows.emplace_back(std::move(row)));
+            }
+        }
+    } while (next && !isFull() && std::chrono::steady_clock::now() < deadline);
+    if (isFull()) {
+        rows.resize(std::min<size_t>(rows.size(), limit_));
+        next = placeOf(rows.back());
     }
     Json events = Json::array();
     for (const store::Row& row : rows) {

@@ -21,6 +21,7 @@ AuditWriter::AuditWriter(store::Database& database, const Audit::Options& option
     : database_(database),
       folder_(options.stateFolder / "audit"),
       keep_(options.keep),
+      reserveBytes_(options.reserveBytes),
       thread_([this](const std::stop_token& stop) { keepWriting(stop); }) {}
 
 AuditWriter::~AuditWriter() {
@@ -55,7 +56,34 @@ void AuditWriter::add(AuditEvent event) {
     }
 }
 
+bool AuditWriter::hasRoom() const {
+    return room_ != Room::None && queuedBytes_ < mostQueuedAuditBytes / 2;
+}
+
+void AuditWriter::measureRoom() {
+    constexpr uint64_t reservesAtWarning = 10;
+    std::error_code unknown;
+    const uint64_t free = fs::space(folder_.parent_path(), unknown).available;
+    const bool usesDisk = !unknown && (isFailing_ || !database_.isShared());
+    const Room room = !usesDisk || free / reservesAtWarning >= reserveBytes_ ? Room::Ample
+                      : free >= reserveBytes_                                ? Room::Low
+                                                                             : Room::None;
+    if (room_.exchange(room) == room) {
+        return;
+    }
+    if (room == Room::Ample) {
+        return logEvent(LogLevel::Info, "audit_has_room");
+    }
+    logEvent(room == Room::Low ? LogLevel::Warning : LogLevel::Error,
+             room == Room::Low ? "audit_disk_low" : "audit_disk_full",
+             {{"freeBytes", free}, {"reserveBytes", reserveBytes_}});
+}
+
 void AuditWriter::startUpkeep() {
+    {
+        const std::scoped_lock writing(writing_);
+        measureRoom();
+    }
     const std::scoped_lock lock(queuing_);
     doesUpkeep_ = true;
 }
@@ -85,6 +113,7 @@ void AuditWriter::keepWriting(const std::stop_token& stop) {
                 const std::scoped_lock writing(writing_);
                 hasMore = work();
                 hasFailed = isFailing_;
+                measureRoom();
             }
             lock.lock();
         }

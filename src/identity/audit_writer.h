@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 
 #include "identity/audit.h"
@@ -18,6 +19,7 @@ public:
 
     void add(AuditEvent event);
     void startUpkeep();
+    [[nodiscard]] bool hasRoom() const;
     /// Writes all that waits, in memory and on disk, or throws.
     void flush();
 
@@ -35,16 +37,21 @@ private:
     void spool();
     bool deliverOneFile();
     bool removeSomeOld();
+    void measureRoom();
 
     store::Database& database_;
     const fs::path folder_;
     const std::chrono::milliseconds keep_;
+    const uint64_t reserveBytes_;
+
+    enum class Room { Ample, Low, None };
+    std::atomic<Room> room_ = Room::Ample;
 
     /// Guards the queue, and is never held for long.
     std::mutex queuing_;
     std::condition_variable_any queued_;
     Queue queue_;
-    size_t queuedBytes_ = 0;
+    std::atomic<size_t> queuedBytes_ = 0;
     uint64_t lost_ = 0;
     RefusalRation ration_;
     bool doesUpkeep_ = false;

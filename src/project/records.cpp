@@ -24,7 +24,10 @@ identity::Audit::Options auditOptions(const Folder& folder, const catalog::Setti
     if (settings == nullptr) {
         return {.stateFolder = folder.state()};
     }
-    return {.stateFolder = folder.state(), .keep = settings->auditKeep, .timeZone = settings->timeZone};
+    return {.stateFolder = folder.state(),
+            .keep = settings->auditKeep,
+            .timeZone = settings->timeZone,
+            .reserveBytes = settings->auditReserve};
 }
 
 }  // namespace

@@ -4,7 +4,8 @@ namespace reckoner::query {
 
 identity::AuditEvent auditEventOf(Reading reading, const identity::Principal& principal,
                                   std::string address) {
-    constexpr size_t longestRequest = 8000;
+    // Above limits.requestBytes, unless that is raised. Escaped, it still fits in the catalog.
+    constexpr size_t longestRequest = 2 << 20;
     std::string squeezed;
     if (reading.request.size() > longestRequest) {  // or spacing could push all that was asked past the cut
         const auto areSpaces = [](unsigned char left, unsigned char right) {

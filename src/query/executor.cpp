@@ -32,6 +32,7 @@ struct Executor::Job {
 
     Place place;
     bool mayUsePrevious = true;
+    bool isAudited = false;
     RequestNotes notes;
     std::optional<Clock::time_point> foundChangedAt;
 };
@@ -78,6 +79,14 @@ void Executor::admit(Job job) {
     ++running_;
     const JobPtr admitted = std::make_shared<Job>(std::move(job));
     const Call& call = admitted->call;
+    if (audit_ != nullptr && call.question <= Question::Detail) {
+        try {
+            audit_->requireRoomFor(*call.principal);
+            admitted->isAudited = true;
+        } catch (const Error& error) {
+            return complete(*admitted, std::unexpected(error));
+        }
+    }
     const bool mayBeInstant = call.question == Question::Query || call.question == Question::Values;
     if (mayBeInstant && !call.explain && !admitted->delivery.makeWriter &&
         call.body.size() <= mostInstantBytes) {
@@ -248,7 +257,7 @@ void Executor::complete(Job& job, std::expected<Answer, Error> outcome) {
                                         "there is a fault in the data of {}; an admin can see its cause",
                                         subjectText(job.call, job.notes)));
     }
-    if (audit_ != nullptr && job.call.question <= Question::Detail) {
+    if (job.isAudited) {
         const bool isExport = job.delivery.makeWriter && job.delivery.extent == semantic::Extent::AllRows;
         const std::string& name = job.notes.name.empty() ? job.call.name : job.notes.name;
         audit_->record(auditEventOf(readingOf(job.call, name, isExport, outcome), *job.call.principal,
