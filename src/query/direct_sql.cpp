@@ -20,6 +20,17 @@ duck::Options reachingOnly(const std::vector<std::string>& files, duck::Options 
     return options;
 }
 
+void streamFrom(duck::Connection& connection, std::string_view source,
+                std::span<const duck::ResultColumn> columns, const BatchSink& sink) {
+    std::vector<Type> types;
+    std::vector<std::string> values;
+    for (const duck::ResultColumn& column : columns) {
+        types.push_back(column.type);
+        values.push_back(duck::batchSql(duck::identifier(column.name), column.engineType));
+    }
+    connection.query({.sql = std::format("SELECT {} {}", join(values, ", "), source)}, sink, types);
+}
+
 }  // namespace
 
 std::string SqlDataset::scanSql() const {
@@ -69,13 +80,12 @@ SqlSession::SqlSession(const SqlWorld& world, const std::string& sql, duck::Opti
 }
 
 void SqlSession::stream(const BatchSink& sink) {
-    std::vector<Type> types;
-    std::vector<std::string> values;
-    for (const duck::ResultColumn& column : columns_) {
-        types.push_back(column.type);
-        values.push_back(duck::batchSql(duck::identifier(column.name), column.engineType));
-    }
-    connection_.query({.sql = std::format("SELECT {} {}", join(values, ", "), source_)}, sink, types);
+    streamFrom(connection_, source_, columns_, sink);
+}
+
+void SqlSession::streamView(const std::string& name, const BatchSink& sink) {
+    const std::string source = "FROM " + duck::identifier(name);
+    streamFrom(connection_, source, connection_.describe(source), sink);
 }
 
 uint64_t SqlSession::count() {

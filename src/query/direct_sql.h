@@ -40,6 +40,8 @@ public:
     [[nodiscard]] const std::vector<duck::ResultColumn>& columns() const { return columns_; }
     void stream(const BatchSink& sink);
     uint64_t count();
+    /// All of one of the world's views.
+    void streamView(const std::string& name, const BatchSink& sink);
 
 private:
     duck::Database database_;

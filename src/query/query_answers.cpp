@@ -1,3 +1,4 @@
+#include "plan/aggregate_functions.h"
 #include "query/explanation.h"
 #include "query/queries.h"
 #include "query/questions.h"
@@ -15,6 +16,22 @@ uint64_t rowsIn(const QueryResult& result) {
     return rows;
 }
 
+/// With such a measure, an editor could pack any number of rows into the few that may be exported.
+void refuseCollectedRows(const semantic::QueryRequest& request) {
+    const auto collects = [](const semantic::MeasureInput& input) {
+        const plan::Output& call = input.aggregate->call;
+        return plan::AggregateParts::of(*call.expression).function == "string_agg" ||
+               call.engineType.ends_with(']') || call.engineType.starts_with("MAP");
+    };
+    for (const semantic::AskedMeasure& asked : std::span(request.measures).first(request.shownMeasures)) {
+        if (asked.model->report->isByEditor && std::ranges::any_of(asked.measure->inputs, collects)) {
+            throw Error(Fault::Forbidden,
+                        "{} collects many rows into one value, so it cannot be exported under a row limit",
+                        quote(asked.id));
+        }
+    }
+}
+
 }  // namespace
 
 Answer answerQuery(Attempt& attempt, const Delivery& delivery) {
@@ -30,6 +47,9 @@ Answer answerQuery(Attempt& attempt, const Delivery& delivery) {
     queries.run();
     if (!delivery.makeWriter) {
         return attempt.call().explain ? explanationOf(attempt, queries.slowest()) : queries.answerOf(asked);
+    }
+    if (exportLimit != catalog::noRowLimit) {
+        refuseCollectedRows(asked.run->request());
     }
     const QueryResult result = asked.run->result(plan::mostGroups);
     semantic::requireWithinExportLimit(exportLimit, rowsIn(result));

@@ -1,6 +1,7 @@
 """POST /sql: answers, access, and what it cannot reach."""
 
 import json
+import re
 import socket
 from pathlib import Path
 
@@ -157,7 +158,7 @@ def test_mistakes_are_named(site, east):
     assert not (site.folder / "out").exists()
     assert "syntax error" in refusal(ask(east, "selec 1"), 400)
     assert 'did you mean "staff"' in refusal(ask(east, "from staf"), 400)
-    assert "regions, staff" in refusal(ask(east, "show tables"), 400)
+    assert re.search('named "tables"; .*regions, staff', refusal(ask(east, "show tables"), 400))
     assert "`sql`" in refusal(east.post("/sql", {}), 400)
     wide = ask(east, "select repeat('x', 10000) from range(10000)", maxItemCount=10_000)
     assert "lower maxItemCount" in refusal(wide, 413)

@@ -3,6 +3,8 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "duck/types.h"
+#include "query/sql/export_allowance.h"
+#include "semantic/grants.h"
 #include "worker/batch_message.h"
 #include "worker/confinement.h"
 
@@ -10,7 +12,7 @@ namespace reckoner::query {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SqlWorld, definitions, files)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SqlJob, sql, world, folder, timeZone, memoryBytes, spillBytes, offset,
-                                   limit, countsFirst)
+                                   limit, mostExported, datasets, collectsRows)
 
 namespace {
 
@@ -42,6 +44,41 @@ uint64_t sendRows(SqlSession& session, const SqlJob& job, const worker::MessageS
     } catch (const QuickerToCount&) {
         return session.count();
     }
+}
+
+/// Runs the statement twice, so that too much is refused before anything is sent.
+uint64_t sendLimitedExport(SqlSession& session, const SqlJob& job, const worker::MessageSink& send) {
+    struct TooManyRows {};
+    uint64_t rows = 0;
+    uint64_t bytes = 0;
+    const auto tally = [&](const Batch& batch) {
+        rows += batch.rows;
+        bytes += ExportAllowance::bytesIn(batch);
+    };
+    try {
+        session.stream([&](const Batch& batch) {
+            tally(batch);
+            if (rows > job.mostExported) {
+                throw TooManyRows();
+            }
+        });
+    } catch (const TooManyRows&) {
+        semantic::requireWithinExportLimit(job.mostExported, std::max(rows, session.count()));
+    }
+    ExportAllowance allowance(session, job);
+    allowance.require(bytes);
+
+    // With random(), the first run binds nothing.
+    rows = bytes = 0;
+    session.stream([&](const Batch& batch) {
+        tally(batch);
+        semantic::requireWithinExportLimit(job.mostExported, rows);
+        if (!allowance.covers(bytes)) {
+            allowance.refuse();
+        }
+        send(worker::batchMessage(batch, 0, batch.rows));
+    });
+    return rows;
 }
 
 void warnOfMissingWalls(const Json& walls) {
@@ -116,10 +153,8 @@ void runSqlJob(const Json& document, const worker::MessageSink& send) {
         columns.push_back(Json::array({column.name, column.engineType}));
     }
     send({{"columns", columns}, {"walls", {{"landlock", walls.files}, {"seccomp", walls.calls}}}});
-    if (job.countsFirst) {
-        send({{"total", session.count()}});
-    }
-    send({{"total", sendRows(session, job, send)}});
+    const bool isLimited = job.mostExported != catalog::noRowLimit;
+    send({{"total", isLimited ? sendLimitedExport(session, job, send) : sendRows(session, job, send)}});
 }
 
 }  // namespace reckoner::query

@@ -18,13 +18,17 @@ struct SqlJob {
     uint64_t spillBytes = 0;
     uint64_t offset = 0;
     uint64_t limit = UINT64_MAX;
-    /// Whether the total is wanted before any row.
-    bool countsFirst = false;
+    /// An export's `maxRows`. With one, the result is judged whole before any row is sent.
+    uint64_t mostExported = catalog::noRowLimit;
+    /// The views of `world`.
+    std::vector<std::string> datasets;
+    /// As SqlNames has it.
+    bool collectsRows = false;
     /// Keep fetched files in place. They stay with the server.
     std::vector<std::shared_ptr<const void>> leases;
 };
 
-/// What a job gives, in this order. The total may also come before the rows.
+/// What a job gives, in this order.
 struct SqlListener {
     std::function<void(const std::vector<format::Column>&)> onColumns;
     BatchSink onRows;

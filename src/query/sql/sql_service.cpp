@@ -86,7 +86,6 @@ uint64_t sqlExportLimit(const Attempt& attempt, SqlDatasets datasets) {
 /// `writer` is made only with the first rows, so that an earlier failure writes nothing.
 Answer sqlExport(const SqlJob& job, const Attempt& attempt, SqlDatasets datasets,
                  const WriterFactory& makeWriter, std::unique_ptr<format::Writer>& writer) {
-    const uint64_t limit = sqlExportLimit(attempt, datasets);
     Answer answer{.servedBy = serverName(Server::Engine)};
     std::vector<format::Column> columns;
     const auto started = [&]() -> format::Writer& {
@@ -94,13 +93,12 @@ Answer sqlExport(const SqlJob& job, const Attempt& attempt, SqlDatasets datasets
     };
     const auto onRows = [&](const Batch& batch) {
         answer.totalRows = answer.rows += batch.rows;
-        semantic::requireWithinExportLimit(limit, answer.rows);  // with random(), the count binds nothing
         started().write(batch);
     };
     runInWorker(job,
                 {.onColumns = [&](const auto& described) { columns = described; },
                  .onRows = onRows,
-                 .onTotal = [&](uint64_t all) { semantic::requireWithinExportLimit(limit, all); }},
+                 .onTotal = [](uint64_t /*all*/) {}},
                 attempt.call().stop);
     if (!areIntact(datasets)) {
         throw DataChanged();
@@ -152,6 +150,7 @@ void SqlService::furnish(SqlJob& job, Attempt& attempt, SqlDatasets datasets, co
                           options_.limits.disk);
     }
     for (const SqlDataset& named : datasets) {
+        job.datasets.push_back(named.dataset->name);
         try {
             job.leases.push_back(named.table->fetch(accelerate::allPieces(*named.table), user.stop));
             extractor ? extractor->add(named, names, job.world) : job.world.addWhole(named);
@@ -182,7 +181,8 @@ Answer SqlService::answer(Attempt& attempt, const Delivery& delivery) {
         throw DataChanged();
     }
     requireSqlVersion(request, datasets);
-    job.countsFirst = delivery.makeWriter && sqlExportLimit(attempt, datasets) != catalog::noRowLimit;
+    job.mostExported = delivery.makeWriter ? sqlExportLimit(attempt, datasets) : catalog::noRowLimit;
+    job.collectsRows = names.collectsRows;
 
     const ScratchFolder scratch(options_.scratchFolder);
     job.folder = scratch.path();

@@ -14,6 +14,17 @@ constexpr auto pryingFunctions = std::to_array<std::string_view>(
     {"current_setting", "get_block_size", "getvariable", "json_serialize_plan", "pg_get_constraintdef",
      "pg_get_viewdef", "stats", "write_log"});
 
+bool isCollecting(std::string_view function, size_t arguments) {
+    constexpr auto always = std::to_array<std::string_view>(
+        {"approx_top_k", "array_agg", "bitstring_agg", "group_concat", "histogram", "histogram_exact",
+         "json_group_array", "json_group_object", "list", "listagg", "string_agg"});
+    // With one more argument than usual, these give a list of so many.
+    const bool isExtreme = function == "min" || function == "max";
+    const bool isAtExtreme = function.starts_with("arg") || function == "min_by" || function == "max_by";
+    return std::ranges::contains(always, function) || (isExtreme && arguments > 1) ||
+           (isAtExtreme && arguments > 2);
+}
+
 /// Empty if it is absent.
 std::string wordAt(const Json& node, std::string_view key) {
     const auto found = node.find(key);
@@ -87,7 +98,9 @@ private:
         } else if (type == "table_function") {
             requireHarmless(wordAt(node.at("function"), "function_name"));
         } else if (type == "show_ref" && node.at("query").is_null()) {
-            names_.tables.insert(wordAt(node, "table_name"));
+            std::string shown = wordAt(node, "table_name");
+            std::erase(shown, '"');
+            names_.tables.insert(std::move(shown));
         } else if (type == "join") {
             readsUnnamed_ |= wordAt(node, "ref_type") == "natural";
             for (const Json& column : node.at("using_columns")) {
@@ -99,6 +112,10 @@ private:
 
     void noteExpression(const Json& node) {
         const std::string kind = wordAt(node, "class");
+        if (kind == "function" || kind == "window") {
+            names_.collectsRows |= isCollecting(wordAt(node, "function_name"),
+                                                node.contains("children") ? node.at("children").size() : 0);
+        }
         if (kind == "column_ref") {
             for (const Json& part : node.at("column_names")) {
                 words_.insert(asciiLower(part.get<std::string>()));

@@ -13,6 +13,8 @@ struct SqlNames {
     std::set<std::string> functions;
     /// Every word that may be a column's name. Unset if it may read columns without naming them.
     std::optional<std::set<std::string>> columns;
+    /// Whether it calls an aggregate that keeps many rows' values, such as string_agg.
+    bool collectsRows = false;
 };
 
 /// Only parses. Throws Fault::InvalidRequest unless the text is one query, which calls nothing that reads
