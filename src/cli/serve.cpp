@@ -90,12 +90,15 @@ void serve(const std::string& folder, const std::string& address, const std::sto
     const bool isNew = fs::create_directory(folder, leftToFolder);
     const project::Folder root(folder);
     std::optional<Logging> logging;
+    std::optional<project::Memory> memory;
 
     // Everything rests on the settings, so new ones start it all again.
     while (!stop.stop_requested()) {
         std::stop_source ending;
         const std::stop_callback onStop(stop, [&] { ending.request_stop(); });
-        project::Project project(root, {.serves = true, .onNewSettings = [&] { ending.request_stop(); }});
+        project::Project project(root, {.serves = true,
+                                        .onNewSettings = [&] { ending.request_stop(); },
+                                        .memory = std::exchange(memory, std::nullopt)});
         const bool isFirst = !logging;
         if (const auto view = project.settle(stop, startPatience); isFirst) {
             requireServable(project, view.resolution);
@@ -151,6 +154,7 @@ void serve(const std::string& folder, const std::string& address, const std::sto
             logEvent(LogLevel::Info, "settings_applied");
         }
         server.run(ending.get_token());
+        memory = project.memory();
     }
 }
 

@@ -181,9 +181,31 @@ const Definitions& Doors::judge(const DefinitionFiles& files, std::shared_ptr<co
         std::ranges::copy_if(file->resources, std::back_inserter(definitions_.resources),
                              [&](const auto& resource) { return !fingerprints_.contains(resource); });
     }
+    closeUndermined();
     seen_.save();
     noteChanges(files.generation(), earlier);
     return definitions_;
+}
+
+void Doors::closeUndermined() {
+    catalog::Resources inConflict;
+    for (const auto& [key, edit] : definitions_.edits) {
+        if (edit.isConflict && edit.resource) {
+            inConflict[key] = edit.resource;
+        }
+    }
+    const std::set<catalog::ResourceKey>& closed = undermined_.among(definitions_.resources, inConflict);
+    for (catalog::ResourcePtr& resource : definitions_.resources) {
+        if (closed.contains(resource->key())) {
+            resource = derivations_.derive(resource, resource, closedToUsers);
+            definitions_.conflicts.push_back(
+                {.at = resource->name.at,
+                 .message = std::format("{} {} gives users no rows until a conflict over what its `access` "
+                                        "reads is settled",
+                                        kindName(resource->key().kind), quote(resource->name.value)),
+                 .fault = Fault::Conflict});
+        }
+    }
 }
 
 void Doors::noteChanges(uint64_t filesGeneration, const Definitions& earlier) {

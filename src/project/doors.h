@@ -4,6 +4,7 @@
 #include "project/definition_files.h"
 #include "project/derivations.h"
 #include "project/files_seen.h"
+#include "project/undermined.h"
 
 namespace reckoner::project {
 
@@ -43,6 +44,9 @@ public:
     const Definitions& judge(const DefinitionFiles& files, std::shared_ptr<const Stored> stored);
     [[nodiscard]] const Definitions& definitions() const { return definitions_; }
 
+    /// Before the first judgement: keeps the conflicts that another had found.
+    void goOnFrom(const Definitions& earlier) { definitions_ = earlier; }
+
     /// Rises whenever an edit may have changed who sees what of this resource, which is among `resources`.
     [[nodiscard]] uint64_t generationOf(const catalog::ResourceKey& key,
                                         const catalog::Resources& resources) const;
@@ -58,11 +62,13 @@ private:
     Seen recall(const catalog::ResourceKey& key, const std::string& fingerprint,
                 const StoredResource& stored);
     void useStored(const StoredResource& stored, const catalog::ResourcePtr& inFile, bool isConflict);
+    void closeUndermined();
     void noteChanges(uint64_t filesGeneration, const Definitions& earlier);
 
     FilesSeen seen_;
     Definitions definitions_;
     Derivations derivations_;
+    Undermined undermined_;
     std::map<catalog::ResourcePtr, std::string> fingerprints_;
     /// When each file's resource that is in conflict was last there.
     std::map<catalog::ResourceKey, std::chrono::steady_clock::time_point> lastInConflict_;

@@ -1,5 +1,7 @@
 #include "project/last_good.h"
 
+#include "project/undermined.h"
+
 namespace reckoner::project {
 
 using catalog::ResourceKey;
@@ -56,10 +58,8 @@ std::vector<ResourcePtr> LastGood::standInsFor(const ResourcePtr& written, bool 
         written->rowPolicy &&
         (!good.rowPolicy || (!policyIsFaulty && good.rowPolicy->value != written->rowPolicy->value));
     const catalog::Access both = catalog::bothOf(good.access, written->access);
-    if (!hasNewPolicy && both == good.access) {
-        return {memory.resource};
-    }
     if (std::exchange(memory.policyFrom, written) != written) {
+        memory.isUndermined = redefinesWhatAccessReads(*written, good);
         catalog::Resource patched = good;
         patched.access = both;
         patched.rowPolicy = hasNewPolicy ? written->rowPolicy : good.rowPolicy;
@@ -67,6 +67,12 @@ std::vector<ResourcePtr> LastGood::standInsFor(const ResourcePtr& written, bool 
         patched.access.columns = good.access.columns;
         patched.rowPolicy = {.value = "false", .at = written->name.at};
         memory.closed = std::make_shared<const catalog::Resource>(std::move(patched));
+    }
+    if (memory.isUndermined) {
+        return {memory.closed};
+    }
+    if (!hasNewPolicy && both == good.access) {
+        return {memory.resource};
     }
     return {memory.withNewPolicy, memory.closed};
 }

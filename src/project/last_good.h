@@ -19,7 +19,7 @@ public:
 
     /// What to try, in order, in place of a resource as it is written. A new row policy binds even when the
     /// rest of its edit is bad; if it cannot, no user gets rows, unless the policy is itself what is faulty
-    /// and there is an earlier one. For the rest of `access`, both versions bind.
+    /// and there is an earlier one. For the rest of `access`, both versions bind. See also undermined.h.
     std::vector<catalog::ResourcePtr> standInsFor(const catalog::ResourcePtr& written, bool policyIsFaulty);
 
     void forget(const catalog::ResourceKey& key) { memories_.erase(key); }
@@ -34,6 +34,8 @@ private:
         catalog::ResourcePtr policyFrom;
         catalog::ResourcePtr withNewPolicy;
         catalog::ResourcePtr closed;
+        /// Whether `policyFrom` also changes what its `access` reads.
+        bool isUndermined = false;
         std::chrono::steady_clock::time_point lastWritten;
     };
 

@@ -2,27 +2,11 @@
 
 #include "base/cancellation.h"
 #include "base/log.h"
-#include "catalog/document_text.h"
 #include "identity/outside/settings_check.h"
 #include "project/intake.h"
 
 namespace reckoner::project {
 namespace {
-
-/// The settings that may decide who sees what, as text to compare.
-std::string accessSettingsIn(const std::string& text) {
-    constexpr auto harmless =
-        std::to_array<std::string_view>({"timeZone", "weekStart", "fiscalYearStart", "basePath", "limits"});
-    catalog::Diagnostics ignored;
-    std::string kept;
-    for (const catalog::Node& document : catalog::parseYaml("", text, ignored)) {
-        for (const auto& [key, value] : std::views::zip(document.keys, document.items)) {
-            kept +=
-                std::ranges::contains(harmless, key.value) ? "" : key.value + catalog::documentJson(value);
-        }
-    }
-    return kept;
-}
 
 bool areSoundSettings(const std::string& text, const fs::path& folder, catalog::Diagnostics& problems) {
     const fs::path file = folder / catalog::settingsFile;
@@ -75,6 +59,10 @@ Project::Project(const Folder& folder, Options options)
                  .diskBytes = settings_.limits.queryLog,
                  .slow = settings_.limits.slowQuery,
                  .onEntry = std::bind_front(&Hits::count, &hits_)}) {
+    if (const auto earlier = std::exchange(options_.memory, std::nullopt)) {
+        doors_.goOnFrom(earlier->definitions);
+        resolver_.recall(earlier->resolver);
+    }
     if (options_.serves && settingsProblems_.empty()) {
         directory().followCatalog();
     }
@@ -137,13 +125,6 @@ void Project::reconcile() {
     }
     const bool isSound =
         !std::ranges::contains(resolution_.problems, Fault::InvalidProject, &catalog::Diagnostic::fault);
-    // Starting again forgets last good versions. Only a change of access cannot wait for that to be harmless.
-    if (hasNewSettings && !isSound && accessSettingsIn(settingsText) == accessSettingsIn(settingsText_)) {
-        hasNewSettings = false;
-        resolution_.problems.push_back(
-            {.at = {.file = std::string(catalog::settingsFile)},
-             .message = "these settings are not in force until the project's errors are mended"});
-    }
     const bool isWhole = keepsState_ && isSound && !options_.needs.only && stored->serial != 0;
     query::Publication next = publishing_.publish(
         resolution_, [&](const auto& key) { return doors_.generationOf(key, resolution_.resources); },
@@ -221,6 +202,11 @@ void Project::keepTakingIn(const std::stop_token& stop) {
 Definitions Project::definitions() {
     const std::scoped_lock lock(reconciling_);
     return doors_.definitions();
+}
+
+Memory Project::memory() {
+    const std::scoped_lock lock(reconciling_);
+    return {.definitions = doors_.definitions(), .resolver = resolver_.memory()};
 }
 
 Standing Project::standing() const {
@@ -348,11 +334,19 @@ std::vector<query::Measurement> Project::measurements() const {
     std::vector<query::Measurement> all = {
         {.name = "project_problems",
          .help = "Faults in the project or its data.",
-         .value = number(problemCount_)},
+         .value = number(problemCount_),
+         .isForAdmins = true},
         {.name = "snapshot_builds_total",
          .help = "Snapshots built or refreshed.",
-         .value = number(builds.built)},
-        {.name = "snapshot_failures_total", .help = "Builds that failed.", .value = number(builds.failed)},
+         .value = number(builds.built),
+         .isForAdmins = true},
+        {.name = "snapshot_failures_total",
+         .help = "Builds that failed.",
+         .value = number(builds.failed),
+         .isForAdmins = true},
+        {.name = "audit_has_room",
+         .help = "0 while users are refused because the audit log has no room.",
+         .value = records_.audit.hasRoom() ? 1.0 : 0.0},
     };
     const auto addSnapshots = [&](std::string_view kind, const auto& allPublished) {
         for (const auto& [name, published] : allPublished) {

@@ -11,13 +11,20 @@
 
 namespace reckoner::project {
 
+/// What a project knows that its files and catalog do not say, such as what last worked.
+struct Memory {
+    Definitions definitions;
+    Resolver::Memory resolver;
+};
+
 struct Options {
     Needs needs;
     /// A server builds at low priority, and starts from what it knew when it last ran.
     bool serves = false;
-    /// Called, on another thread, while the settings' file differs from those in use and the project is
-    /// sound.
+    /// Called, on another thread, while the settings' file is sound and differs from those in use.
     std::function<void()> onNewSettings;
+    /// Of the project that this one takes over from, with new settings.
+    std::optional<Memory> memory;
 };
 
 /// A running project: follows its files and data on a thread of its own, and publishes what can be served.
@@ -61,6 +68,7 @@ public:
 
     /// The documents as last judged, whether or not they are needed.
     Definitions definitions();
+    Memory memory();
     /// Reads the catalog and the files afresh. A server also takes in the files' edits. Blocks, and throws if
     /// the catalog cannot be reached.
     Standing catchUp();

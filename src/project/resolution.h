@@ -54,6 +54,16 @@ public:
 
     Resolution resolve(const Definitions& definitions);
 
+    struct Memory {
+        Gatherer gatherer;
+        LastGood lastGood;
+    };
+    [[nodiscard]] Memory memory() const { return {.gatherer = gatherer_, .lastGood = lastGood_}; }
+    void recall(const Memory& memory) {
+        gatherer_ = memory.gatherer;
+        lastGood_ = memory.lastGood;
+    }
+
     void narrow(Needs needs) { needs_ = std::move(needs); }
     /// After this, the resource has no earlier version to fall back on.
     void forget(const catalog::ResourceKey& key);

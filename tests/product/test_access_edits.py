@@ -64,6 +64,35 @@ def test_a_faulty_policy_keeps_the_earlier_one_or_gives_no_rows(site):
     assert (ids(west, "guarded"), ids(west, "open")) == ([2], [])
 
 
+def test_a_faulty_edit_of_what_a_policy_reads_gives_no_rows(site):
+    def define(first, zone):
+        site.report("r", "t", [first, {"name": "zone", "sql": zone}], access={"rows": "zone in user.regions"})
+
+    site.dataset("t", ROWS)
+    define("t.id", "'West'")
+    admin, west = site.start(), site.user(regions=["West"])
+    define("t.idd", "'West'")
+    assert ids(west, "r") == [1, 2, 3]
+    define("t.idd", "t.region")
+    assert (ids(west, "r"), ids(admin, "r")) == ([], [1, 2, 3])
+    define("t.id", "t.region")
+    assert ids(west, "r") == [2]
+
+
+@pytest.mark.parametrize("settings", [{"exportByDefault": False}, {"timeZone": "Asia/Shanghai"}])
+def test_new_settings_keep_the_last_good_version_and_its_policy(site, settings):
+    site.dataset("t", ROWS)
+    site.report("r", "t", ["t.id"], access=BY_REGION)
+    site.report("unreadable", "t", ["t.id"], access=BY_REGION)
+    site.start().page("r")
+    site.report("r", "t", ["t.idd"])
+    site.write("report-unreadable.yaml", "{ broken")
+    site.settings(**settings)
+    wait_for(lambda: site.events("settings_applied"), "the settings to be applied")
+    west = site.user(regions=["West"])
+    assert ids(west, "r") == ids(west, "unreadable") == [2]
+
+
 def test_renaming_a_field_that_a_report_uses_leaves_it_serving(site):
     site.listing(ROWS)
     admin = site.start()

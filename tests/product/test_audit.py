@@ -7,7 +7,8 @@ from urllib.parse import urlencode
 
 import pytest
 
-from bench.driver import attempt, criterion, run
+from bench.driver import attempt, criterion, run, wait_for
+from tests.support.resources import refusal
 from tests.support.user import error_of
 
 QUERY = {"model": "m", "measures": ["total"]}
@@ -66,16 +67,50 @@ def test_each_reading_is_recorded(site, admin):
 
 def test_no_request_escapes_by_its_bytes(admin):
     admin.ask("r", b'{"\x00\xff')
-    admin.page("r", {"criteria": [criterion("t.region", "eq", "东" * 5000)]})
+    request = {"criteria": [criterion("t.region", "in", *(f"东{n}" * 5 for n in range(9000)))]}
+    admin.page("r", request)
     long, odd = search(admin, action="page")["events"]
     assert odd["detail"] == {"rows": None, "request": '{"\x00\ufffd'}
-    assert long["detail"]["requestCut"]
-    assert len(long["detail"]["request"]) == 8000
+    assert json.loads(long["detail"]["request"]) == request
 
 
-def test_spacing_does_not_hide_a_request(admin):
-    admin.ask("r", b" " * 9000 + b'{"pageNumber": 2}')
-    assert search(admin, action="page")["events"][0]["detail"]["request"] == ' {"pageNumber": 2}'
+def test_only_a_raised_limit_lets_in_a_request_too_long_to_keep(site):
+    site.settings(limits={"requestBytes": "4 MB"})
+    site.listing({"id": [1]})
+    admin = site.start(accelerated=False)
+    admin.ask("r", b" " * 3_000_000 + b'{"pageNumber": 2}')
+    admin.ask("r", b"x" * 3_000_000)
+    cut, spaced = (event["detail"] for event in search(admin, action="page")["events"])
+    assert spaced["request"] == ' {"pageNumber": 2}'
+    assert (cut["requestCut"], len(cut["request"])) == (True, 2 << 20)
+
+
+def test_long_events_come_in_shorter_pages(admin):
+    for _ in range(70):
+        admin.ask("r", b"x" * 400_000)
+    first = search(admin, action="page")
+    second = search(admin, action="page", cursor=first["next"])
+    assert len({event["time"] for event in first["events"] + second["events"]}) == 70
+    assert second["events"]
+
+
+def test_users_read_nothing_that_the_log_has_no_room_for(site):
+    site.settings(audit={"reserve": "900 TB"})
+    site.listing({"id": [1]})
+    admin, editor = site.start(accelerated=False), site.user("editor")
+    for path, body in (
+        ("/reports/r", {}),
+        ("/sql", {"sql": "from t"}),
+        ("/resources/report/new/preview", {"document": {"from": "t"}}),
+    ):
+        assert "the audit log has no room" in refusal(editor.post(path, body), 503)
+        admin.post(path, body).ok()
+    assert admin.metric("reckoner_audit_has_room") == 0
+    assert wait_for(lambda: site.events("audit_disk_full"), "the log to say so")
+
+    site.settings(audit={"reserve": "1 MB"})
+    wait_for(lambda: site.events("settings_applied"), "the settings to be applied")
+    assert site.user("editor").page("r")["rows"] == [[1]]
 
 
 def test_pages_follow_on_and_filters_narrow(admin):

@@ -27,7 +27,6 @@ S3 = {
     "kind": "source",
     "name": "lake",
     "type": "s3",
-    "endpoint": "http://127.0.0.1:1",
     "accessKey": "${KEY_ID}",
 }
 
@@ -123,6 +122,46 @@ def test_in_a_conflict_both_policies_bind(site, r):
     joins = [{"dataset": "t", "as": "u", "condition": "u.id = t.id"}]
     edit(site, "true", joins=joins, access={"rows": "u.region in user.regions"})
     assert (ids(east), ids(r.user)) == ([], [1, 2, 3])
+
+
+def test_a_conflict_over_a_column_that_a_policy_reads_gives_no_rows(site, r):
+    def zoned(sql):
+        return {"columns": ["t.id", {"name": "zone", "sql": sql}], "access": {"rows": "zone in user.regions"}}
+
+    r.publish(report(**zoned("'East'")))
+    east = site.user(regions=["East"])
+    edit(site, "t.id > 1", **zoned("'East'"))
+    assert ids(east) == [1, 2, 3]
+    edit(site, "true", **zoned("t.region"))
+    assert (ids(east), ids(r.user)) == ([], [1, 2, 3])
+    r.settle("file").ok()
+    assert ids(east) == [1, 3]
+
+
+def test_so_does_one_over_a_function_that_it_calls(site, r):
+    site.function("zone_of", ["region"], "'East'")
+    edit(site, "true", access={"rows": "zone_of(t.region) in user.regions"})
+    site.report("other", "t", ["t.id"], access=BY_REGION)
+    function, east = Resource(r.user, "function", "zone_of"), site.user(regions=["East"])
+    function.publish({"parameters": ["region"], "sql": "'East'", "label": "Zone"})
+    assert ids(east) == [1, 2, 3]
+    site.function("zone_of", ["region"], "region")
+    assert (ids(east), ids(east, "other")) == ([], [1, 3])
+    assert 'report "r" gives users no rows' in site.problems()
+    function.settle("file").ok()
+    assert ids(east) == [1, 3]
+
+
+def test_and_one_over_the_fields_of_its_dataset(site, r):
+    site.dataset("t", {**ROWS, "home": ["West", "West", "East"]})
+    edit(site, "true", access=BY_REGION)
+    dataset, east = Resource(r.user, "dataset", "t"), site.user(regions=["East"])
+    dataset.publish({"path": "t", "label": "Things"})
+    assert ids(east) == [1, 3]
+    site.dataset("t", fields=[{"name": "booked", "column": "region"}, {"name": "region", "column": "home"}])
+    assert ids(east) == []
+    dataset.settle("file").ok()
+    assert ids(east) == [3]
 
 
 def test_an_admin_settles_for_the_file(site, r):
@@ -284,14 +323,15 @@ def test_export_to_a_folder_makes_a_working_project(site, r, tmp_path):
     assert run("export", site.folder, "--to", copy, "--force") == "changed report-r.yaml\n"
 
 
-def test_a_secret_in_a_file_stays_there(site, tmp_path, monkeypatch):
+def test_a_secret_in_a_file_stays_there(site, tmp_path, monkeypatch, dead_address):
+    source = {**S3, "endpoint": f"http://{dead_address}"}
     monkeypatch.setenv("KEY_ID", "id-from-the-environment")
-    site.define({**S3, "secretKey": "written-in-clear"})
+    site.define({**source, "secretKey": "written-in-clear"})
     lake = Resource(site.start(accelerated=False), "source", "lake")
     document = lake.get()["document"]
-    assert document == {**S3, "secretKey": "<withheld>"}
+    assert document == {**source, "secretKey": "<withheld>"}
     assert lake.save({**document, "label": "Lake"}).ok().json()["problems"] == []
-    refusal(lake.save({**document, "endpoint": "http://127.0.0.1:2"}), 403)
+    refusal(lake.save({**document, "endpoint": f"https://{dead_address}"}), 403)
 
     run("export", site.folder, "--to", tmp_path / "copy")
     assert "write it as ${NAME}" in attempt("check", tmp_path / "copy").stderr
