@@ -62,7 +62,7 @@ void requireVersion(const Order& order, const Dossier& dossier, int64_t seen) {
 /// The resource, if it is at the version that the user saw.
 const project::StoredResource& storedAsSeen(const Order& order, const Dossier& dossier) {
     const int64_t seen = order.requiredNumber("version", "the current one, as you saw it");
-    dossier.requireReadable();
+    dossier.requireKnown(draftOf(order));
     if (dossier.stored() == nullptr) {
         throw Error(Fault::NotFound, "{} has never been published", order.subject());
     }
@@ -110,7 +110,6 @@ std::string publishDocument(const Order& order, const catalog::Node& document) {
     const int64_t seen = order.requiredNumber("version", "the current one as you saw it, or 0 for none");
     const std::string note = order.text("note");
     return carryOut(order, "publish", [&](Review& review) -> Plan {
-        review.dossier().requireReadable();
         const catalog::ResourcePtr resource = review.admit(document);
         requireVersion(order, review.dossier(), seen);
         requireLive(order, review.dossier());
@@ -133,10 +132,10 @@ std::string publish(const Call& call) {
     const std::string note = order.text("note");
     return carryOut(order, "publish", [&](Review& review) -> Plan {
         const Dossier& dossier = review.dossier();
-        dossier.requireReadable();
+        dossier.requireKnown(draftOf(order));
         const auto draft = revision == 0 ? requiredDraftOf(order) : draftOf(order);
         const catalog::ResourcePtr resource =
-            draft ? review.admit(dossier.readable(draft->document), draft->isByEditor) : nullptr;
+            draft ? review.admit(dossier.readable(*draft), draft->isByEditor) : nullptr;
         requireRevision(draft, order.key, revision);
         requireNoConflict(order, dossier);
         if (draft->baseVersion != dossier.version()) {

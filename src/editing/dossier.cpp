@@ -13,6 +13,12 @@ catalog::ResourcePtr findResource(const catalog::Resources& resources, const cat
     return found == resources.end() ? nullptr : found->second;
 }
 
+void requireKindFor(const identity::Principal& principal, catalog::ResourceKind kind) {
+    if (principal.role != identity::Role::Admin && !project::isForEditors(kind)) {
+        throw Error(Fault::Forbidden, "only an admin may read or change sources, metadata and datasets");
+    }
+}
+
 }  // namespace
 
 const project::StoredResource* Dossier::stored() const {
@@ -48,15 +54,30 @@ bool Dossier::mayRead(const catalog::Node& document) const {
                                                   standing_.resolution.resources);
 }
 
+bool Dossier::mayRead(const Draft& draft) const {
+    // Editors may read what they wrote, or they could tell an ungranted dataset in it from an unknown one.
+    const bool isOwn = draft.isByEditor && draft.author == principal_.name;
+    return isOwn ? mayRead() : mayRead(catalog::parseJsonDocument(draft.document));
+}
+
+void Dossier::requireKnown(const std::optional<Draft>& draft) const {
+    requireKindFor(principal_, key_.kind);
+    const bool exists = stored() != nullptr || inForce() || (draft && mayRead(*draft));
+    if (!exists || !mayRead()) {
+        throw Error(Fault::NotFound, "there is no {} named {}", kindName(key_.kind), quote(key_.name));
+    }
+}
+
+catalog::Node Dossier::readable(const Draft& draft) const {
+    if (!mayRead(draft)) {
+        refuse();
+    }
+    return catalog::parseJsonDocument(draft.document);
+}
+
 void Dossier::refuse() const {
     throw Error(Fault::Forbidden, "you may not read this document of {} {}", kindName(key_.kind),
                 quote(key_.name));
-}
-
-void Dossier::requireReadable() const {
-    if (!mayRead()) {
-        refuse();
-    }
 }
 
 catalog::Node Dossier::readable(std::string_view documentJson) const {
@@ -74,16 +95,19 @@ void Dossier::requireMayBecome(const catalog::Resource* after) const {
         throw Error(Fault::Unavailable,
                     "part of the project cannot be read just now, so only admins may change it");
     }
+    requireKindFor(principal_, key_.kind);
+    if (!mayRead()) {
+        throw Error(Fault::Forbidden, "the name {} is taken by a {} that you are not granted",
+                    quote(key_.name), kindName(key_.kind));
+    }
     // Rights are judged against what is in force, which an edit that waits in a file is about to change.
     if (principal_.role != identity::Role::Admin && fileEdit() != nullptr) {
-        requireReadable();
         throw Error(Fault::Conflict,
                     "{} {} has an edit in the project's files that an admin must settle first",
                     kindName(key_.kind), quote(key_.name));
     }
     project::requireMayChange(principal_, inForce().get(), after, resolution.resources,
                               standing_.directoryDatasets, resolution.outOfForce);
-    requireReadable();
 }
 
 Reply Dossier::summaryOf(const Draft& draft) const {

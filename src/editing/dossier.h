@@ -23,8 +23,11 @@ public:
     /// Whether the user may read its present documents, and this one if one is given.
     [[nodiscard]] bool mayRead() const;
     [[nodiscard]] bool mayRead(const catalog::Node& document) const;
+    [[nodiscard]] bool mayRead(const Draft& draft) const;
+    /// Throws the same Fault::NotFound for what the user may not read as for what does not exist.
+    void requireKnown(const std::optional<Draft>& draft) const;
     /// These throw Fault::Forbidden.
-    void requireReadable() const;
+    [[nodiscard]] catalog::Node readable(const Draft& draft) const;
     [[nodiscard]] catalog::Node readable(std::string_view documentJson) const;
     /// `after` is null for archiving it.
     void requireMayBecome(const catalog::Resource* after) const;

@@ -1,6 +1,7 @@
 #include "catalog/document_text.h"
 #include "catalog/secrets.h"
 #include "editing/review.h"
+#include "project/edit_rights.h"
 #include "project/project.h"
 #include "semantic/request_json.h"
 
@@ -27,8 +28,10 @@ std::optional<Draft> replacedDraft(store::Transaction& transaction, const Order&
                                    const Dossier& dossier, int64_t revision) {
     std::optional<Draft> draft = draftOf(transaction, order.key);
     if (draft && !(draft->isByEditor && draft->author == order.principal().name)) {
-        const catalog::Node document = dossier.readable(draft->document);
-        dossier.requireMayBecome(readResource(order.key, document).get());
+        try {
+            dossier.requireMayBecome(readResource(order.key, dossier.readable(*draft)).get());
+        } catch (const project::UnknownName&) {  // NOLINT(bugprone-empty-catch): a slip that anyone may mend
+        }
     }
     requireRevision(draft, order.key, revision);
     return draft;
@@ -43,11 +46,19 @@ catalog::ResourcePtr resourceToPreview(const Order& order, const Review& review)
     if (given) {
         return review.admit(*given);
     }
-    review.dossier().requireReadable();
-    const auto admitted = [&](const auto& saved) {
+    review.dossier().requireKnown(draftOf(order));
+    if (version) {
+        const project::Version saved = versionOf(order, *version);
         return review.admit(review.dossier().readable(saved.document), saved.isByEditor);
-    };
-    return version ? admitted(versionOf(order, *version)) : admitted(requiredDraftOf(order));
+    }
+    const Draft draft = requiredDraftOf(order);
+    return review.admit(review.dossier().readable(draft), draft.isByEditor);
+}
+
+/// For a draft that was not tried on its data.
+void addOnlyProblem(Reply& reply, const std::string& path, std::string_view message) {
+    reply["problems"] = Reply::array({{{"path", path}, {"message", message}}});
+    reply["checked"] = false;
 }
 
 }  // namespace
@@ -55,19 +66,21 @@ catalog::ResourcePtr resourceToPreview(const Order& order, const Review& review)
 std::string getDraft(const Call& call) {
     const Order order(call, {}, {"format"});
     Review review(order);
-    review.dossier().requireReadable();
+    review.dossier().requireKnown(draftOf(order));
     const Draft draft = requiredDraftOf(order);
-    const catalog::Node document = review.dossier().readable(draft.document);
+    const catalog::Node document = review.dossier().readable(draft);
     Reply reply = draftReply(order, draft, document);
     catalog::ResourcePtr resource;
     try {
         resource = review.admit(document, draft.isByEditor);
+    } catch (const project::UnknownName& unknown) {
+        addOnlyProblem(reply, unknown.problem.at.path, unknown.problem.message);
     } catch (const Error& error) {
-        reply["problems"] = Reply::array({{{"path", ""}, {"message", error.what()}}});
-        reply["checked"] = false;
-        return replyText(reply);
+        addOnlyProblem(reply, "", error.what());
     }
-    review.addProblems(reply, resource);
+    if (resource) {
+        review.addProblems(reply, resource);
+    }
     return replyText(reply);
 }
 
@@ -81,20 +94,27 @@ std::string putDraft(const Call& call) {
         throw Error(Fault::InvalidRequest, "the request needs `document` or `yaml`");
     }
     Review review(order);
-    const catalog::ResourcePtr resource = review.admit(*document);
+    Reply findings;
+    catalog::ResourcePtr resource;
+    try {
+        resource = review.admit(*document);
+    } catch (const project::UnknownName& unknown) {
+        addOnlyProblem(findings, unknown.problem.at.path, unknown.problem.message);
+    }
     if (baseVersion > review.dossier().version()) {
         throw Error(Fault::InvalidRequest, "{} has no version {}", order.subject(), *baseVersion);
     }
     // Before it is saved, so that a save that is answered with an error has not happened.
-    Reply findings;
-    review.addProblems(findings, resource);
+    if (resource) {
+        review.addProblems(findings, resource);
+    }
 
     Draft draft{.document = documentJson(*document), .author = order.principal().name};
     call.project.catalog().write([&](store::Transaction& transaction) {
         const auto replaced = replacedDraft(transaction, order, review.dossier(), revision);
         draft.baseVersion =
             baseVersion.value_or(replaced ? replaced->baseVersion : review.dossier().version());
-        draft.isByEditor = resource->isByEditor || (replaced && replaced->isByEditor);
+        draft.isByEditor = !resource || resource->isByEditor || (replaced && replaced->isByEditor);
         saveDraft(transaction, order.key, draft);
         auditDraft(transaction, order, "save-draft", draft.revision);
     });
@@ -112,7 +132,7 @@ std::string deleteDraft(const Call& call) {
     const int64_t revision = numberIn(call.parameters.at("revision"), "revision");
     const project::Standing standing = call.project.catchUp();
     const Dossier dossier(order.principal(), order.key, standing);
-    dossier.requireReadable();
+    dossier.requireKnown(draftOf(order));
     call.project.catalog().write([&](store::Transaction& transaction) {
         if (!replacedDraft(transaction, order, dossier, revision)) {
             throw Error(Fault::NotFound, "{} has no draft", order.subject());
@@ -129,6 +149,7 @@ std::string preview(const Call& call) {
     if (request != nullptr && !request->is_object()) {
         throw Error(Fault::InvalidRequest, "`request` must be a JSON object");
     }
+    call.project.audit().requireRoomFor(order.principal());
     identity::AuditEvent event = order.event("preview");
     try {
         Review review(order);

@@ -16,17 +16,13 @@ struct Reading {
           standing(call.project.catchUp()),
           dossier(order.principal(), order.key, standing),
           draft(draftOf(order)) {
-        dossier.requireReadable();
-        if (dossier.stored() == nullptr && !dossier.inForce() &&
-            !(draft && dossier.mayRead(catalog::parseJsonDocument(draft->document)))) {
-            throw Error(Fault::NotFound, "there is no {} named {}", call.kind, quote(call.name));
-        }
+        dossier.requireKnown(draft);
     }
 
     /// A version's number, "draft" or "file".
     [[nodiscard]] catalog::Node documentAt(const std::string& side) const {
         if (side == "draft") {
-            return dossier.readable(requiredDraftOf(order).document);
+            return dossier.readable(requiredDraftOf(order));
         }
         if (side != "file") {
             return dossier.readable(
@@ -98,7 +94,7 @@ std::string listResources(const Call& call) {
     auto keys = std::views::keys(standing.definitions.stored->resources) | std::ranges::to<std::set>();
     keys.insert_range(std::views::keys(standing.definitions.inFiles));
     for (const auto& [key, draft] : drafts) {
-        if (Dossier(*call.principal, key, standing).mayRead(catalog::parseJsonDocument(draft.document))) {
+        if (Dossier(*call.principal, key, standing).mayRead(draft)) {
             keys.insert(key);
         }
     }

@@ -85,8 +85,11 @@ const project::Resolution& Review::apply(const ResourcePtr& resource, std::set<R
 }
 
 std::string Review::causeForUser(Fault fault, std::string cause) const {
-    // A suggestion may name a dataset or field that is not this user's to know of.
-    if (!order_.isByAdmin() && !cause.starts_with("unknown key")) {
+    // Any other suggestion may name something that is not this user's to know of.
+    constexpr auto harmless =
+        std::to_array<std::string_view>({"unknown key", "unknown field", "unknown measure"});
+    const auto begins = [&](std::string_view start) { return cause.starts_with(start); };
+    if (!order_.isByAdmin() && std::ranges::none_of(harmless, begins)) {
         cause.resize(std::min(cause.size(), cause.find("; did you mean")));
     }
     return order_.isByAdmin() || fault == Fault::InvalidProject

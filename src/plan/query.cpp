@@ -1,6 +1,7 @@
 #include "plan/query.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace reckoner::plan {
 namespace {
@@ -16,6 +17,9 @@ std::vector<Expr> expressionsOf(const Rows& rows, bool withJoinPolicies) {
              std::span(join.policyOutputs).first(withJoinPolicies ? join.policyOutputs.size() : 0)) {
             all.push_back(output.expression);
         }
+    }
+    for (const Screen& screen : std::views::values(rows.screens)) {
+        all.append_range(screen.outputs | std::views::transform(&Output::expression));
     }
     return all;
 }

@@ -42,24 +42,6 @@ struct ColumnBound {
     Condition condition;
 };
 
-/// Joined, filtered and computed rows in a total order: the part of a question that is the same for every
-/// request and user. A snapshot is these rows, stored.
-struct Rows {
-    Scan from;
-    std::vector<Join> joins;
-    /// All must hold.
-    std::vector<Expr> conditions;
-    /// What the conditions imply for `from`, by which whole files can be skipped.
-    std::vector<ColumnBound> fromBounds;
-    std::vector<Output> outputs;
-    std::vector<SortKey> order;
-
-    /// Whether the rows change from moment to moment, and so cannot be stored.
-    [[nodiscard]] bool readsClock() const;
-    /// The physical columns of one scan that anything reads.
-    [[nodiscard]] std::vector<std::string> columnsOf(const Scan& scan, bool withJoinPolicies) const;
-};
-
 /// A test that only an engine can run, on one text column. A snapshot has it run over the column's
 /// dictionary.
 struct Probe {
@@ -73,6 +55,35 @@ inline const Variable probedValue{.name = "probed"};
 using Filter = Logic<std::variant<ColumnTest, Probe>>;
 
 bool hasProbe(const Filter& filter);
+
+/// A row policy that the engine applies before it computes anything else on those rows.
+struct Screen {
+    std::vector<Output> outputs;
+    Filter filter;
+};
+
+/// In place of a scan's alias, for the joined rows.
+inline const std::string afterJoins;
+
+/// Joined, filtered and computed rows in a total order: the part of a question that is the same for every
+/// request and user. A snapshot is these rows, stored.
+struct Rows {
+    Scan from;
+    std::vector<Join> joins;
+    /// All must hold.
+    std::vector<Expr> conditions;
+    /// What the conditions imply for `from`, by which whole files can be skipped.
+    std::vector<ColumnBound> fromBounds;
+    std::vector<Output> outputs;
+    std::vector<SortKey> order;
+    /// By a scan's alias, or `afterJoins`. Only in one user's copy of the rows, for the engine.
+    std::map<std::string, Screen> screens;
+
+    /// Whether the rows change from moment to moment, and so cannot be stored.
+    [[nodiscard]] bool readsClock() const;
+    /// The physical columns of one scan that anything reads.
+    [[nodiscard]] std::vector<std::string> columnsOf(const Scan& scan, bool withJoinPolicies) const;
+};
 
 /// One request's question about some rows. Columns are indexes into their outputs.
 struct Query {

@@ -18,9 +18,20 @@ Error onlyAdminsMay(std::string_view action) {
     return {Fault::Forbidden, "only an admin may {}", action};
 }
 
-bool isForEditors(ResourceKind kind) {
-    return kind == ResourceKind::Function || kind == ResourceKind::Report || kind == ResourceKind::Model ||
-           kind == ResourceKind::Dashboard;
+std::vector<catalog::Text> namesReadBy(const Resource& resource) {
+    std::vector<catalog::Text> names;
+    if (const catalog::RowsSpec* rows = resource.rows()) {
+        names.push_back(rows->from.dataset);
+        for (const catalog::JoinSpec& join : rows->joins) {
+            names.push_back(join.scan.dataset);
+        }
+    } else if (const auto* dashboard = std::get_if<catalog::DashboardSpec>(&resource.spec)) {
+        names.push_back(dashboard->model);
+        for (const catalog::TileSpec& tile : dashboard->tiles) {
+            names.append_range(tile.models);
+        }
+    }
+    return names;
 }
 
 std::optional<std::string> policyOf(const Resource& resource) {
@@ -63,10 +74,12 @@ public:
             haveSameOutline(*before, *after)) {
             return;
         }
-        for (const Resource* side : {before, after}) {
-            if (side != nullptr) {
-                requireOpen(*side);
-            }
+        if (before != nullptr) {
+            requireOpen(*before);
+        }
+        if (after != nullptr) {
+            requireKnownNames(*after);
+            requireOpen(*after);
         }
         if (before != nullptr && after != nullptr && before->rowPolicy) {
             requireSameFooting(*before, *after);
@@ -92,6 +105,23 @@ private:
 
     [[nodiscard]] bool mayView(const Resource& resource) const {
         return semantic::mayView(semantic::grantsOf(resource, inForce_), editor_);
+    }
+
+    void requireKnownNames(const Resource& resource) const {
+        const ResourceKind kind = resource.rows() != nullptr ? ResourceKind::Dataset : ResourceKind::Model;
+        std::vector<std::string> known;
+        for (const ResourcePtr& other : resourcesOf(inForce_, kind)) {
+            if (mayView(*other)) {
+                known.push_back(other->name.value);
+            }
+        }
+        for (const catalog::Text& name : namesReadBy(resource)) {
+            if (!name.value.empty() && !std::ranges::contains(known, name.value)) {
+                throw UnknownName({.at = name.at,
+                                   .message = std::format("unknown {} {}{}", kindName(kind),
+                                                          quote(name.value), didYouMean(name.value, known))});
+            }
+        }
     }
 
     /// A report's or model's row policy lets editors use what it reads there, unless another one guards it
@@ -263,6 +293,11 @@ private:
 };
 
 }  // namespace
+
+bool isForEditors(ResourceKind kind) {
+    return kind == ResourceKind::Function || kind == ResourceKind::Report || kind == ResourceKind::Model ||
+           kind == ResourceKind::Dashboard;
+}
 
 void requireMayChange(const identity::Principal& principal, const Resource* before, const Resource* after,
                       const catalog::Resources& inForce, std::span<const std::string> directoryDatasets,

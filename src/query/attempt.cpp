@@ -122,6 +122,33 @@ ResolvedPolicies::PolicyPtr Attempt::policyOf(const ServedReport& served,
                                  context());
 }
 
+semantic::GuardContext Attempt::guardContext() const {
+    return {.principal = *call().principal,
+            .database = context().database,
+            .now = context().now,
+            .stop = context().stop};
+}
+
+const ServedReport& Attempt::seenByCaller(const ServedReport& served, const semantic::Sight* sight) {
+    // Whether a rollup exists depends on hidden rows, in ways that whoever wrote the model can arrange.
+    const identity::Principal& caller = *call().principal;
+    const bool mayBeEditor =
+        caller.embedding ? !caller.embedding->isByAdmin : caller.role == identity::Role::Editor;
+    const bool shunsRollups = served.rollups && mayBeEditor && !served.report->screens.empty();
+    if (sight == nullptr && !shunsRollups) {
+        return served;
+    }
+    ServedReport& seen = seen_.emplace_back(sight == nullptr ? served : seenThrough(*sight, served));
+    if (shunsRollups) {
+        seen.rollups = nullptr;
+    }
+    return seen;
+}
+
+std::shared_ptr<const plan::Rows> Attempt::rowsForEngine(const Subject& subject) const {
+    return semantic::screenedRows(*subject.served.report, guardContext());
+}
+
 const Subject& Attempt::open(const PublishedReport& published) {
     const bool isAdmin = call().principal->role == identity::Role::Admin;
     notes().restricted |= published.isProtected && !isAdmin;
@@ -146,16 +173,13 @@ const Subject& Attempt::open(const PublishedReport& published) {
                                       "admin can allow that by giving it an `access` of its own"
                                     : "has no column that you may see");
     }
-    const semantic::GuardContext user{.principal = *call().principal,
-                                      .database = context().database,
-                                      .now = context().now,
-                                      .stop = context().stop};
+    const semantic::GuardContext user = guardContext();
     const ResolvedPolicies::PolicyPtr policy = policyOf(served, user);
     if (callsEngine(report.clockGuard.tests) ||
         (!isAdmin && ((!policy && callsEngine(report.policy.tests)) || !report.joinPolicies.empty()))) {
         require(Effort::Quick);
     }
-    const ServedReport& seen = sight == nullptr ? served : seen_.emplace_back(seenThrough(*sight, served));
+    const ServedReport& seen = seenByCaller(served, sight);
     plan::Query guard = semantic::guardedQuery(report, user, policy ? &policy->filter : nullptr);
     const size_t policyPlace = guard.filter.parts.size() - 1;
     if (const auto& embedding = call().principal->embedding) {

@@ -118,6 +118,9 @@ public:
     /// The engine reads only current data.
     void requireEngine(const Subject& subject) const;
 
+    /// The subject's rows, as the engine is to compute them for this user.
+    [[nodiscard]] std::shared_ptr<const plan::Rows> rowsForEngine(const Subject& subject) const;
+
     /// The clock, for criteria. Answers that use it are cached only while it cannot change them.
     int64_t readClock();
     /// Empty if the answer may not be cached. `part` tells apart the answers of one request.
@@ -133,6 +136,9 @@ public:
 
 private:
     const Subject& open(const PublishedReport& published);
+    [[nodiscard]] semantic::GuardContext guardContext() const;
+    /// What of it may serve this user.
+    const ServedReport& seenByCaller(const ServedReport& served, const semantic::Sight* sight);
     /// Null if it cannot be resolved ahead of the request.
     ResolvedPolicies::PolicyPtr policyOf(const ServedReport& served,
                                          const semantic::GuardContext& user) const;

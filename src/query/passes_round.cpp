@@ -140,12 +140,14 @@ private:
     }
 
     EngineGroupings prepared(std::span<const size_t> indexes) {
+        const Subject& subject = *steps_[indexes.front()].subject;
+        const std::shared_ptr<const plan::Rows> rows = attempt_.rowsForEngine(subject);
         std::vector<plan::Grouping> chosen;
         for (const size_t index : indexes) {
-            chosen.push_back(groupings_[index]);
+            chosen.emplace_back(groupings_[index]).rows = rows;
         }
-        return prepareForEngine(*steps_[indexes.front()].subject->served.inputs, std::move(chosen),
-                                attempt_.rewriting(), attempt_.context().now);
+        return prepareForEngine(*subject.served.inputs, std::move(chosen), attempt_.rewriting(),
+                                attempt_.context().now);
     }
 
     std::vector<Table> groupOnEngine(std::span<const size_t> indexes) {

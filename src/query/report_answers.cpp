@@ -15,6 +15,7 @@ public:
     /// The query's filter is an AND.
     RowsRun(Attempt& attempt, const Subject& subject, plan::Query query)
         : attempt_(attempt),
+          subject_(subject),
           served_(subject.served),
           query_(std::move(query)),
           counted_(served_.report->guardColumns()) {
@@ -119,8 +120,10 @@ public:
     }
 
 private:
-    [[nodiscard]] EngineQuery forEngine(const plan::Query& query) const {
-        return prepareForEngine(*served_.inputs, query, attempt_.rewriting(), attempt_.context().now);
+    [[nodiscard]] EngineQuery forEngine(plan::Query query) const {
+        query.rows = attempt_.rowsForEngine(subject_);
+        return prepareForEngine(*served_.inputs, std::move(query), attempt_.rewriting(),
+                                attempt_.context().now);
     }
 
     [[nodiscard]] uint64_t run(const plan::Query& query, const BatchSink& sink) const {
@@ -129,6 +132,7 @@ private:
     }
 
     Attempt& attempt_;
+    const Subject& subject_;
     const ServedReport& served_;
     plan::Query query_;
     std::vector<size_t> counted_;

@@ -83,6 +83,7 @@ private:
             builder_.outputs().withTodayFixed(builder_.noteClock(binder.bind(spec.sql.value, scope_)));
         const Expr expression = plan::replaceNodes(bound, [&](const plan::Expression& node) -> Expr {
             if (node.as<plan::AggregateCall>() != nullptr) {
+                builder_.noteComputed(spec.sql.at, plan::make(node.node, node.arguments));
                 return addInput(measure, inputFor(plan::AggregateParts::of(node), measure.name), last);
             }
             const auto* other = node.as<plan::Field>();

@@ -166,6 +166,16 @@ Expr beforeQuieting(const Expr& value) {
     return plan::sameTree(value, caught(written)) ? written : value;
 }
 
+void quieten(std::span<plan::Output> outputs, Binder& binder) {
+    for (plan::Output& output : outputs) {
+        // The one type that may not fit a Batch.
+        if (output.engineType.contains("UHUGEINT")) {
+            throw Error(Fault::InvalidProject, "{} holds UHUGEINT: cast it to HUGEINT", quote(output.name));
+        }
+        output.expression = quietValue(output.expression, binder);
+    }
+}
+
 void quieten(plan::Rows& rows, Binder& binder) {
     for (plan::Join& join : rows.joins) {
         join.condition = quietCondition(join.condition, binder);
@@ -173,13 +183,7 @@ void quieten(plan::Rows& rows, Binder& binder) {
     for (Expr& condition : rows.conditions) {
         condition = quietCondition(condition, binder);
     }
-    for (plan::Output& output : rows.outputs) {
-        // The one type that may not fit a Batch.
-        if (output.engineType.contains("UHUGEINT")) {
-            throw Error(Fault::InvalidProject, "{} holds UHUGEINT: cast it to HUGEINT", quote(output.name));
-        }
-        output.expression = quietValue(output.expression, binder);
-    }
+    quieten(rows.outputs, binder);
 }
 
 }  // namespace reckoner::semantic

@@ -29,6 +29,12 @@ struct ReportWindow {
     size_t output = 0;
 };
 
+/// A plan::Screen, before it is resolved for a user.
+struct ScreenGuard {
+    std::vector<plan::Output> outputs;
+    Guard guard;
+};
+
 class Sights;
 
 /// A compiled report. Immutable, and shared by requests.
@@ -48,6 +54,9 @@ struct Report {
     Guard policy;
     /// The policies of left-joined datasets, by the index of the join.
     std::map<size_t, Guard> joinPolicies;
+    /// The same policies one by one, keyed as plan::Rows::screens. Empty unless an editor had a hand in it.
+    std::map<std::string, ScreenGuard> screens;
+    bool isByEditor = false;
 
     /// Null if it has no column rules.
     std::shared_ptr<Sights> sights;

@@ -1,6 +1,7 @@
 #include "semantic/report_builder.h"
 
 #include "base/text.h"
+#include "semantic/bounded_cost.h"
 #include "semantic/from_bounds.h"
 #include "semantic/guard_compiler.h"
 #include "semantic/join_keys.h"
@@ -89,6 +90,7 @@ void ReportBuilder::addScans() {
         attempt(join.condition.at, [&] {
             joined.condition =
                 outputs_.withTodayFixed(noteClock(binder_.bindCondition(join.condition.value, scope_)));
+            noteComputed(join.condition.at, joined.condition);
             choices_.append_range(plan::conjunctsOf(joined.condition));
             joined.isToOne = joinsOnKey(joined.condition, scope_.datasets.back(), binder_);
         });
@@ -121,6 +123,7 @@ ReportField ReportBuilder::compute(const catalog::ColumnSpec& column) {
     Scope earlier = scope_;
     scope_.values[key] = nullptr;
     const Expr expression = noteClock(binder_.bind(column.sql->value, earlier));
+    noteComputed(column.sql->at, expression);
     const ReportField field{.id = name,
                             .fieldName = name,
                             .displayName = column.label.value_or(name),
@@ -173,6 +176,7 @@ void ReportBuilder::addWhere() {
     attempt(spec_.where->at, [&] {
         for (const Expr& condition :
              plan::conjunctsOf(noteClock(binder_.bindCondition(spec_.where->value, scope_)))) {
+            noteComputed(spec_.where->at, condition);
             choices_.push_back(outputs_.withTodayFixed(condition));
             if (plan::mentions<plan::Clock>(condition)) {
                 addToGuard(report_.clockGuard,
@@ -208,7 +212,8 @@ void ReportBuilder::addPolicies() {
         Scope withUser = scope_;
         withUser.seesUser = true;
         attempt(policy->at, [&] {
-            addToGuard(report_.policy, noteClock(binder_.bindCondition(policy->value, withUser)), outputs_);
+            policies_[plan::afterJoins] = noteClock(binder_.bindCondition(policy->value, withUser));
+            addToGuard(report_.policy, policies_[plan::afterJoins], outputs_);
         });
     }
     for (size_t i = 0; i < scope_.datasets.size(); ++i) {
@@ -218,6 +223,7 @@ void ReportBuilder::addPolicies() {
         }
         attempt(scoped.dataset->rowPolicy->at, [&] {
             const Expr condition = noteClock(bindDatasetPolicy(binder_, *scoped.dataset, scoped.alias));
+            policies_[scoped.alias] = condition;
             if (i > 0 && rows_.joins[i - 1].keepsUnmatched) {
                 OutputList read(rows_.joins[i - 1].policyOutputs, binder_, today_);
                 addToGuard(report_.joinPolicies[i - 1], condition, read);
@@ -312,12 +318,38 @@ void ReportBuilder::nameUnnamed(std::span<plan::Output> outputs, const std::stri
     }
 }
 
+void ReportBuilder::requireBoundedBuild() {
+    for (const auto& [at, expression] : rowWork_) {
+        attempt(at, [&] { requireBoundedCost(expression); });
+    }
+    // Only an admin can change the joins of what has an `access`.
+    const bool areEditorsJoins = resource_.isByEditor && !resource_.isProtected();
+    for (size_t i = 0; areEditorsJoins && i < rows_.joins.size(); ++i) {
+        attempt(spec_.joins[i].condition.at, [&] { requireBoundedJoin(rows_, i, scope_, binder_); });
+    }
+}
+
+void ReportBuilder::keepEditorsFromHiddenRows() {
+    if (spec_.accelerate && !policies_.empty()) {
+        requireBoundedBuild();
+    }
+    attempt(resource_.name.at, [&] {
+        quieten(rows_, binder_);
+        for (const auto& [alias, policy] : policies_) {
+            ScreenGuard& screen = report_.screens[alias];
+            OutputList read(screen.outputs, binder_, today_);
+            addToGuard(screen.guard, policy, read);
+            quieten(screen.outputs, binder_);
+        }
+    });
+}
+
 std::shared_ptr<const Report> ReportBuilder::finish() {
     addWindow();
     nameNewOutputs(resource_.name.value);
     addColumnRules();
     if (whole_ && failsQuietly()) {
-        attempt(resource_.name.at, [&] { quieten(rows_, binder_); });
+        keepEditorsFromHiddenRows();
     }
     if (!whole_) {
         return nullptr;
@@ -328,6 +360,7 @@ std::shared_ptr<const Report> ReportBuilder::finish() {
     report_.name = resource_.name.value;
     report_.label = resource_.label.value_or(report_.name);
     report_.accelerate = spec_.accelerate;
+    report_.isByEditor = resource_.isByEditor;
     report_.rows = std::make_shared<const plan::Rows>(std::move(rows_));
     report_.writeJson();
     return std::make_shared<const Report>(std::move(report_));

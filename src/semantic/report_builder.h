@@ -37,6 +37,10 @@ public:
     bool attempt(const catalog::Location& at, const std::function<void()>& step);
     /// Whether what has been bound so far must give null where it fails: see semantic/quiet_failure.h.
     [[nodiscard]] bool failsQuietly() const;
+    /// For an expression of the resource's own that is computed on every row: see semantic/bounded_cost.h.
+    void noteComputed(const catalog::Location& at, const plan::Expr& expression) {
+        rowWork_.emplace_back(at, expression);
+    }
     /// Every expression that can change an answer must pass through here.
     plan::Expr noteClock(plan::Expr expression);
 
@@ -72,6 +76,8 @@ private:
     /// Empty if none are known to.
     std::vector<size_t> outputsThatTellRowsApart();
     void addColumnRules();
+    void keepEditorsFromHiddenRows();
+    void requireBoundedBuild();
     void nameUnnamed(std::span<plan::Output> outputs, const std::string& name) const;
 
     const catalog::Resource& resource_;
@@ -87,6 +93,9 @@ private:
     std::map<std::string, std::optional<ReportField>> computed_;
     /// The conditions of the joins and of `where`.
     std::vector<plan::Expr> choices_;
+    std::vector<std::pair<catalog::Location, plan::Expr>> rowWork_;
+    /// Keyed as plan::Rows::screens.
+    std::map<std::string, plan::Expr> policies_;
     plan::Rows rows_;
     OutputList outputs_;
     Report report_;

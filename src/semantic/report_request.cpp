@@ -99,4 +99,15 @@ plan::Query guardedQuery(const Report& report, const GuardContext& context, cons
     return query;
 }
 
+std::shared_ptr<const plan::Rows> screenedRows(const Report& report, const GuardContext& context) {
+    if (report.screens.empty() || context.principal.role == identity::Role::Admin) {
+        return report.rows;
+    }
+    auto rows = std::make_shared<plan::Rows>(*report.rows);
+    for (const auto& [alias, screen] : report.screens) {
+        rows->screens[alias] = {.outputs = screen.outputs, .filter = resolveGuard(screen.guard, context)};
+    }
+    return rows;
+}
+
 }  // namespace reckoner::semantic

@@ -30,4 +30,7 @@ plan::Query readReportRequest(const Report& report, const Json& request, Extent 
 plan::Query guardedQuery(const Report& report, const GuardContext& context,
                          const plan::Filter* policy = nullptr);
 
+/// The rows as the engine is to compute them for this user: an editor's expressions meet no hidden row.
+std::shared_ptr<const plan::Rows> screenedRows(const Report& report, const GuardContext& context);
+
 }  // namespace reckoner::semantic

@@ -9,6 +9,14 @@ bool isQualifiedBy(std::string_view reference, const ScopedDataset& scoped) {
     return equalIgnoringAsciiCase(reference.substr(0, scoped.qualifier.size() + 1), scoped.qualifier + '.');
 }
 
+bool isHiddenFromSome(const Dataset& dataset, const Field& field) {
+    const Scope own{.datasets = {{.qualifier = dataset.name, .alias = dataset.name, .dataset = &dataset}}};
+    return std::ranges::any_of(dataset.access.columns, [&](const catalog::ColumnRule& rule) {
+        const auto named = rule.mask ? std::nullopt : own.findField(rule.field.value);
+        return named && named->field == &field;
+    });
+}
+
 [[noreturn]] void failOutsideAggregate(const Scope& scope, std::string_view reference) {
     const std::string_view bare = reference.substr(reference.rfind('.') + 1);
     const auto hasField = [&](const ScopedDataset& scoped) {
@@ -81,6 +89,9 @@ void Scope::failUnknown(std::string_view reference) const {
             continue;
         }
         for (const Field& field : scoped.dataset->fields) {
+            if (isHiddenFromSome(*scoped.dataset, field)) {
+                continue;
+            }
             const std::string qualified = scoped.qualifier + '.' + field.name;
             known.push_back(reference.contains('.') ? qualified : field.name);
             if (reference == scoped.dataset->name + '.' + field.name ||

@@ -48,6 +48,7 @@ struct Scope {
     [[nodiscard]] ScopedField fieldFor(const plan::Field& read) const;
 
     /// Throws an error with a suggestion, or AlreadyReported if the name may belong to a broken dataset.
+    /// It suggests no hidden field, since editors read it.
     [[noreturn]] void failUnknown(std::string_view reference) const;
 };
 

@@ -47,11 +47,9 @@ def test_every_way_round_is_refused(east):
         ("function", "tidy", ALWAYS_EAST),
         ("function", "TIDY", ALWAYS_EAST),
         ("function", "trim", ALWAYS_EAST),
-        ("report", "new", {"from": "audits"}),
         ("report", "new", computing("salary + 0")),
         ("report", "new", computing(where="phone like '138%'")),
         ("report", "new", computing("error(code)")),
-        ("dataset", "again", {"path": "loans"}),
     ):
         resource = Resource(east, kind, name)
         refusal(resource.send("POST", "/preview", document=document), 403)
@@ -60,6 +58,9 @@ def test_every_way_round_is_refused(east):
             resource.send("POST", "/publish", revision=resource.revision()) if saved.status == 200 else saved,
             403,
         )
+    again = Resource(east, "dataset", "again")
+    refusal(again.send("POST", "/preview", document={"path": "loans"}), 403)
+    refusal(again.send("PUT", "/draft", revision=0, document={"path": "loans"}), 403)
     refusal(Resource(east, "report", "r").change("rollback", to=1), 403)
     refusal(Resource(east, "report", "r").change("archive"), 403)
     assert ids(east) == [1, 3]
@@ -103,10 +104,46 @@ def test_nor_does_one_in_a_model(admin, east):
 
 def test_documents_of_what_is_not_granted_are_kept_back(admin, east):
     Resource(admin, "report", "findings").publish({"from": "audits", "label": "Fraud"})
-    for route in ("", "/versions", "/versions/1", "/compare"):
-        assert Resource(east, "report", "findings").send("GET", route).status in (403, 404)
-    assert Resource(east, "dataset", "loans").send("GET", "").status in (403, 404)
+    readings = ("", "/draft", "/versions", "/versions/1", "/compare", "/dependents")
+    for method, route, body in (
+        *(("GET", reading, {}) for reading in readings),
+        ("POST", "/preview", {"version": 1}),
+        ("POST", "/publish", {"revision": 1}),
+        ("POST", "/archive", {"version": 1}),
+        ("POST", "/rollback", {"version": 1, "to": 1}),
+        ("DELETE", "/draft?revision=1", {}),
+    ):
+        ungranted, absent = (
+            refusal(Resource(east, "report", name).send(method, route, **body), 404).replace(name, "NAME")
+            for name in ("findings", "nothing")
+        )
+        assert ungranted == absent
+    for name in ("loans", "absent"):
+        refusal(Resource(east, "dataset", name).send("GET", ""), 403)
     assert b"findings" not in east.get("/resources").ok().body
+
+
+def test_an_ungranted_dataset_is_an_unknown_one(east):
+    def told_of(dataset):
+        new = Resource(east, "report", "new")
+        problems = new.save({"from": dataset}).ok().json()["problems"]
+        assert new.get("/draft")["problems"] == problems
+        previewed = refusal(new.send("POST", "/preview"), 400)
+        published = refusal(new.send("POST", "/publish", revision=new.revision()), 400)
+        return str([problems, previewed, published]).replace(dataset, "NAME")
+
+    assert told_of("audits") == told_of("auditz")
+    assert "audits" not in told_of("auditz")
+    assert 'did you mean "staff"' in told_of("stuff")
+
+
+def test_hints_name_no_hidden_field(east):
+    def problem_of(sql):
+        (problem,) = Resource(east, "report", "new").save(computing(sql)).ok().json()["problems"]
+        return problem["message"]
+
+    assert 'did you mean "region"' in problem_of("regoin")
+    assert "salary" not in problem_of("salry") + problem_of("staff.salry")
 
 
 def test_a_faulty_edit_of_a_protected_report_opens_nothing(site, east):

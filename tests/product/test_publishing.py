@@ -91,7 +91,7 @@ def test_an_invalid_draft_is_kept_and_not_published(editor):
     draft = r.save({"from": "t", "columns": ["t.id", {"name": "x", "sql": "t.regoin"}], "oderBy": "x"}).ok()
     problems = {problem["path"]: problem["message"] for problem in draft.json()["problems"]}
     assert 'did you mean "orderBy"' in problems["oderBy"]
-    assert problems["columns[1].sql"].endswith('unknown field "t.regoin"')
+    assert problems["columns[1].sql"].endswith('unknown field "t.regoin"; did you mean "t.region"?')
     assert r.get("/draft")["problems"] == draft.json()["problems"]
     assert "report r, columns[1].sql: " in refusal(r.send("POST", "/publish", revision=1), 400)
     assert (r.get()["version"], r.get()["hasDraft"]) == (0, True)

@@ -23,8 +23,34 @@ std::string numberedSql(const std::string& select, std::vector<std::string> orde
                        join(order, ", "), rowNumberColumn, select);
 }
 
-std::string tableSql(Printer& printer, const plan::Rows& rows, const plan::Scan& scan, bool withJoinPolicies,
-                     const ScanSql& scanSql, std::span<const plan::Expr> extras) {
+/// DuckDB moves no expression past an OFFSET, so nothing outside this sees a row that the screen stops.
+std::string screenedSql(Printer& printer, const plan::Screen& screen, std::string_view columns,
+                        std::string_view tables) {
+    const std::string passes = printer.filter(screen.filter, screen.outputs, [&](size_t column) {
+        return outputSql(printer, screen.outputs[column]);
+    });
+    return std::format("SELECT {} FROM {} WHERE {} OFFSET 0", columns, tables, passes);
+}
+
+struct ScanTable {
+    std::string sql;
+    /// Its columns as one struct under its alias, in which `alias.column` means the same. Empty for none.
+    std::string packed;
+};
+
+std::string packedSql(const std::string& alias, std::vector<std::string> columns, bool isNumbered) {
+    std::ranges::transform(columns, columns.begin(), duck::identifier);
+    if (isNumbered) {
+        columns.emplace_back(rowNumberColumn);
+    }
+    for (std::string& column : columns) {
+        column = std::format("{1} := {0}.{1}", alias, column);
+    }
+    return columns.empty() ? "" : std::format("struct_pack({}) AS {}", join(columns, ", "), alias);
+}
+
+ScanTable tableSql(Printer& printer, const plan::Rows& rows, const plan::Scan& scan, bool withJoinPolicies,
+                   const ScanSql& scanSql, std::span<const plan::Expr> extras) {
     std::vector<std::string> columns = rows.columnsOf(scan, withJoinPolicies);
     for (const plan::Expr& extra : extras) {
         const auto* field = extra->as<plan::Field>();
@@ -41,10 +67,15 @@ std::string tableSql(Printer& printer, const plan::Rows& rows, const plan::Scan&
         constexpr size_t saltDigits = 12;
         printer.saltIdentities(scan.alias, Fingerprint().add(select).hex().substr(0, saltDigits));
     }
-    if (isOutput || std::ranges::any_of(extras, readsIdentity)) {
+    const bool isNumbered = isOutput || std::ranges::any_of(extras, readsIdentity);
+    if (isNumbered) {
         select = numberedSql(select, isOutput && !isFrom ? columns : std::vector<std::string>());
     }
-    return std::format("({}) AS {}", select, duck::identifier(scan.alias));
+    const std::string alias = duck::identifier(scan.alias);
+    if (const auto screen = rows.screens.find(scan.alias); screen != rows.screens.end()) {
+        select = screenedSql(printer, screen->second, "*", std::format("({}) AS {}", select, alias));
+    }
+    return {.sql = std::format("({}) AS {}", select, alias), .packed = packedSql(alias, columns, isNumbered)};
 }
 
 std::string selectList(Printer& printer, const plan::Rows& rows, std::span<const plan::Expr> extras) {
@@ -77,11 +108,16 @@ std::string extraName(size_t index) {
 std::string joinedSql(Printer& printer, const plan::Rows& rows,
                       const std::map<size_t, plan::Filter>& joinFilters, const ScanSql& scanSql,
                       std::span<const plan::Expr> extras) {
+    std::vector<std::string> packed;
     const auto table = [&](const plan::Scan& scan) {
-        return tableSql(printer, rows, scan, !joinFilters.empty(), scanSql, extras);
+        ScanTable scanned = tableSql(printer, rows, scan, !joinFilters.empty(), scanSql, extras);
+        if (!scanned.packed.empty()) {
+            packed.push_back(std::move(scanned.packed));
+        }
+        return std::move(scanned.sql);
     };
-    const std::string from = table(rows.from);
-    std::string sql = std::format("SELECT {} FROM {}", selectList(printer, rows, extras), from);
+    std::string sql = table(rows.from);
+    const std::string columns = selectList(printer, rows, extras);
     for (size_t i = 0; i < rows.joins.size(); ++i) {
         const plan::Join& joined = rows.joins[i];
         sql += std::format(" {} JOIN {} ON {}", joined.keepsUnmatched ? "LEFT" : "INNER", table(joined.scan),
@@ -92,6 +128,11 @@ std::string joinedSql(Printer& printer, const plan::Rows& rows,
             });
         }
     }
+    if (const auto screen = rows.screens.find(plan::afterJoins); screen != rows.screens.end()) {
+        sql = std::format(
+            "({})", screenedSql(printer, screen->second, packed.empty() ? "NULL" : join(packed, ", "), sql));
+    }
+    sql = std::format("SELECT {} FROM {}", columns, sql);
     for (const plan::Expr& condition : rows.conditions) {
         sql += (&condition == rows.conditions.data() ? " WHERE " : " AND ") + printer.expression(condition);
     }

@@ -52,6 +52,11 @@ bool dropJoins(Rows& rows, Usage& usage, JoinFilters& filters) {
     for (const Expr& condition : rows.conditions) {
         usage.add(condition);
     }
+    if (const auto screen = rows.screens.find(afterJoins); screen != rows.screens.end()) {
+        for (const Output& output : screen->second.outputs) {
+            usage.add(output.expression);
+        }
+    }
     const size_t before = rows.joins.size();
     for (size_t i = before; i-- > 0;) {
         const Join& join = rows.joins[i];

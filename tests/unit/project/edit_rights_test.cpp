@@ -68,6 +68,8 @@ protected:
         try {
             requireMayChange(user_, before, after, inForce_, std::vector<std::string>{"people"}, outOfForce_);
             return "allowed";
+        } catch (const UnknownName& unknown) {
+            return unknown.problem.message;
         } catch (const Error& error) {
             EXPECT_EQ(error.fault(), Fault::Forbidden);
             return error.what();
@@ -180,9 +182,10 @@ TEST_F(EditRights, CloseWhatAnotherPolicyGuardsToo) {
 }
 
 TEST_F(EditRights, NeedGrants) {
-    EXPECT_THAT(publish("{kind: report, name: new, from: audits}"), HasSubstr("not granted"));
+    EXPECT_THAT(publish("{kind: report, name: new, from: audits}"), "unknown dataset \"audits\"");
     EXPECT_THAT(publish("{kind: report, name: findings, from: rates}"), HasSubstr("not granted"));
-    EXPECT_THAT(publish("{kind: dashboard, name: new, model: audit_model}"), HasSubstr("not granted"));
+    EXPECT_THAT(publish("{kind: dashboard, name: new, model: audit_model}"),
+                ::testing::StartsWith("unknown model"));
     EXPECT_THAT(publish("{kind: model, name: rate_model, from: rates, dimensions: [rate]}"),
                 HasSubstr("granted dashboard"));
     EXPECT_THAT(publish("{kind: dashboard, name: board, model: lending, access: {view: {roles: [viewer]}}}"),

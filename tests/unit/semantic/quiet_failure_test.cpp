@@ -51,7 +51,9 @@ TEST_F(QuietFailure, GivesNullWhereverAnEditorsExpressionFails) {
     EXPECT_EQ(run("where: code::int > 0 and code::int < 9"), "1");
     EXPECT_EQ(run("where: code = id + 6"), "1");
     EXPECT_EQ(run("where: day + code::int < current_date + 99999"), "2");
-    EXPECT_EQ(run("joins: [{dataset: t, as: u, type: inner, condition: u.code::int = t.id + 6}]"), "1");
+    EXPECT_EQ(run("joins: [{dataset: t, as: u, type: inner, condition: u.code::int = t.id + 6}], accelerate: "
+                  "false"),
+              "1");
     EXPECT_EQ(
         run("dimensions: [{name: d, sql: code::date}], measures: [{name: m, sql: sum(code::int)}]", "model"),
         "2");
@@ -76,6 +78,28 @@ TEST_F(QuietFailure, RefusesWhatCannotBeCaught) {
     EXPECT_THAT(compute("case when id = 9 then week(to_days(id)) end"),
                 ::testing::HasSubstr("not recognized"));
     EXPECT_EQ(compute("date_diff('day', date_trunc('month', day), day) + week(day)"), "2");
+}
+
+TEST_F(QuietFailure, AcceleratesOnlyWhatCostsLittleOnAnyRow) {
+    const auto compute = [&](std::string_view sql, std::string_view more = "") {
+        return run(std::format("columns: [{{name: a, sql: \"{}\"}}]{}", sql, more));
+    };
+    for (const char* sql :
+         {"repeat(code, id)", "lpad(code, id, '0')", "repeat(repeat(code, 2000), 2000)", "printf(code, id)",
+          "printf('%*d', id, id)", "code like code", "code like '%a%a%a%a%a%a%b'",
+          "replace(replace(replace(code, code, code), code, code), code, code)",
+          "levenshtein(repeat(code, 100), repeat(code, 100))"}) {
+        EXPECT_THAT(compute(sql), ::testing::HasSubstr("accelerate: false")) << sql;
+        EXPECT_EQ(compute(sql, ", accelerate: false"), "2") << sql;
+    }
+    for (const char* sql :
+         {"lpad(id::text, 10, '0') || repeat('*', 4)", "printf('%05d', id)", "code like '%a%b%'",
+          "replace(replace(trim(code), ' ', ''), '-', '')", "regexp_replace(code, '[^0-9]', '', 'g')",
+          "regexp_extract(upper(code), '[A-Z]+')", "strftime(day, '%Y-%m')", "split_part(code, 'e', 1)",
+          "concat_ws('-', code, id, day)", "list_transform(string_split(code, ','), x -> trim(x))",
+          "case when id > 1 then left(code, 2) || '...' else round(id / 3, 2)::text end"}) {
+        EXPECT_EQ(compute(sql), "2") << sql;
+    }
 }
 
 }  // namespace
