@@ -242,5 +242,5 @@ def test_a_broken_report_suggests_no_hidden_column(site):
     site.listing(PEOPLE, access={"columns": RULES})
     admin = site.start()
     site.report("new", "t", ["t.salery"])
-    assert "salary" in error_of(admin.ask("new", {}))[1]
+    assert error_of(admin.ask("new", {}))[1].endswith('unknown field "t.salery"')
     assert "salary" not in error_of(site.user().ask("new", {}))[1]

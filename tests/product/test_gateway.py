@@ -72,7 +72,7 @@ def test_a_withdrawn_gateway_does_not_wait_for_a_broken_report(site):
     wait_for(lambda: site.events("settings_applied"), "the new settings")
     assert browser_on(site, X_Staff_Id="t100", X_Gateway_Secret=SECRET).get("/me").status == 401
     assert site.holder_of(token).ask("r", {}).status == 401
-    assert site.user(unit="west").ask("r", {}).json()["error"]["code"] == "invalid_project"
+    assert site.user(unit=["west"]).page("r")["rows"] == [["west"]]
 
 
 def test_a_wrong_secret_is_audited(site, send):
