@@ -249,6 +249,11 @@ def test_the_form_follows_the_yaml_and_neither_loses_anything(site, page):
     published = admin.get("/resources/report/007").json()["document"]
     assert published == {**written, "label": "1.10", "columns": columns}
 
+    retype(yaml, "from: payments\ncolumns:\n  - id\n  - nothing\n")
+    marked = yaml.locator("[data-fault]")
+    expect(marked).to_have_text(["  - nothing"])
+    assert "nothing" in marked.get_attribute("data-fault")
+
     retype(yaml, "{from: payments, joins: [7, {as: [x]}], columns: {sql: {}}, orderBy: [[]], colour: red}")
     expect(page.get_by_role("alert").filter(has_text='unknown key "colour"').first).to_be_visible()
     expect(section(page, "Data").get_by_role("alert").first).to_contain_text("a join must be")

@@ -5,6 +5,7 @@ import { useEffectEvent, useImperativeHandle, useLayoutEffect, useRef, type Ref 
 import { useLanguage } from "../i18n/language";
 import { classes } from "../ui/classes";
 import styles from "./CodeEditor.module.css";
+import { marking, type Faults } from "./faults";
 import { behaviourOf, changeBetween, describing, type CodeLanguage } from "./setup";
 
 export interface CodeHandle {
@@ -22,6 +23,7 @@ interface CodeEditorProps {
   label: string;
   placeholder?: string;
   problem?: string;
+  faults?: Faults;
   autoFocus?: boolean;
   complete?: CompletionSource;
   /** For Ctrl-Enter or Cmd-Enter. */
@@ -33,9 +35,10 @@ interface CodeEditorProps {
 
 const fromOutside = Annotation.define<boolean>();
 const description = new Compartment();
+const marks = new Compartment();
 
 export function CodeEditor(props: CodeEditorProps) {
-  const { language, value, label, placeholder, problem, className, ref } = props;
+  const { language, value, label, placeholder, problem, faults, className, ref } = props;
   const isReadOnly = !props.onChange;
   const locale = useLanguage();
   const host = useRef<HTMLDivElement>(null);
@@ -55,6 +58,7 @@ export function CodeEditor(props: CodeEditorProps) {
           run: () => latest().onRun?.(),
         }),
         description.of([]),
+        marks.of([]),
         EditorView.updateListener.of(({ transactions, state }) => {
           const isTyped = transactions.some((each) => each.docChanged && !each.annotation(fromOutside));
           if (isTyped) latest().onChange?.(state.doc.toString());
@@ -79,6 +83,10 @@ export function CodeEditor(props: CodeEditorProps) {
       annotations: [fromOutside.of(true), Transaction.addToHistory.of(false)],
     });
   }, [language, value]);
+
+  useLayoutEffect(() => {
+    view.current?.dispatch({ effects: marks.reconfigure(faults ? marking(faults) : []) });
+  }, [language, faults]);
 
   useImperativeHandle(ref, () => handleOf(() => view.current!), []);
 

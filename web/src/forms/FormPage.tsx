@@ -87,6 +87,7 @@ function Editor({ kind, draft }: { kind: FormKind; draft: Draft<Keys> }) {
           {(view !== "preview" || isWaiting) && (
             <YamlPane
               document={document}
+              problems={draft.problems}
               onChange={(next) => draft.change(next, "yaml")}
               unreadable={unreadable}
               onUnreadable={setUnreadable}

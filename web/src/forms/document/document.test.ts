@@ -10,7 +10,7 @@ import { findField, scopeOf } from "./scope";
 import { withAlias, withFrom, withJoin } from "./sources";
 import { suggestJoins } from "./suggestions";
 import { faultyTerm, joinTerms, splitTerms } from "./terms";
-import { readYaml, writeYaml } from "./yamlText";
+import { problemsByLine, readYaml, writeYaml } from "./yamlText";
 
 const dataset = (name, key, types) => ({
   name,
@@ -287,5 +287,19 @@ describe("YAML", () => {
       expect(document.kind).toBeDefined();
       expect(readYaml(writeYaml(document))).toEqual({ document });
     }
+  });
+});
+
+test("a problem goes to the line of its path, or of the nearest part that is there", () => {
+  const text = "from: a\njoins:\n  - dataset: b\n  - dataset: c\n    condition:\n      x = y\n";
+  const paths = ["joins[1].condition", "joins[0].condition", "joins[0]", "columns", ""];
+  const lines = problemsByLine(
+    text,
+    paths.map((path) => ({ path, message: `<${path}>` })),
+  );
+  expect(Object.fromEntries(lines)).toEqual({
+    1: "<columns>\n<>",
+    3: "<joins[0].condition>\n<joins[0]>",
+    5: "<joins[1].condition>",
   });
 });

@@ -1,5 +1,15 @@
-import { Document, isScalar, parseDocument, visit } from "yaml";
+import {
+  Document,
+  isMap as isYamlMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  visit,
+} from "yaml";
 import { isMap } from "../../drafts/documents";
+import type { Problem } from "../../drafts/resources";
 import { type Keys } from "./nodes";
 
 // As the server reads it: every scalar is text, but for null.
@@ -23,6 +33,26 @@ export function readYaml(text: string): { document: Keys } | { fault: YamlFault 
   } catch (thrown) {
     return { fault: { line: 1, message: (thrown as Error).message.split("\n")[0] } };
   }
+}
+
+/** Where the deepest part of the path that is there starts. */
+function offsetOf(node: unknown, [step, ...rest]: string[]): number | undefined {
+  const pair = isYamlMap(node) ? node.items.find(({ key }) => String(key) === step) : undefined;
+  const item = isSeq(node) ? node.items[Number(step)] : undefined;
+  const start = pair?.key ?? item;
+  return isNode(start) ? (offsetOf(pair?.value ?? item, rest) ?? start.range?.[0]) : undefined;
+}
+
+/** The messages for each line. A problem with a key that is missing goes to what should hold it. */
+export function problemsByLine(text: string, problems: Problem[]): Map<number, string> {
+  const lineCounter = new LineCounter();
+  const { contents } = parseDocument(text, { ...options, lineCounter });
+  const messages = new Map<number, string>();
+  for (const { path, message } of problems) {
+    const { line } = lineCounter.linePos(offsetOf(contents, path.split(/[.[\]]+/)) ?? 0);
+    messages.set(line, messages.has(line) ? `${messages.get(line)}\n${message}` : message);
+  }
+  return messages;
 }
 
 /** A short set of keys goes on one line, as people write them. */
