@@ -48,6 +48,14 @@ def test_a_statement_is_completed_run_paged_and_exported(site, page):
     assert len(lines) == 251
     assert lines[-1].endswith(",498")
 
+    retype(editor, 'select id from "cash flow" where i')
+    page.keyboard.type("d")
+    expect(page.get_by_role("listbox")).to_be_visible()
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_text("1–100 of 250 rows")).to_be_visible()
+    expect(page.get_by_role("listbox")).to_be_hidden()
+
+    retype(editor, "select 1 as a;\nselect nothing from range(1)")
     editor.press("Control+End")
     page.keyboard.press("Shift+Home")
     page.keyboard.press("Control+Enter")

@@ -3,6 +3,7 @@ import {
   autocompletion,
   closeBrackets,
   closeBracketsKeymap,
+  closeCompletion,
   type CompletionSource,
 } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
@@ -38,7 +39,7 @@ export function behaviourOf(
 ): Extension {
   return [
     keymap.of([
-      { key: "Mod-Enter", run: () => (run(), true) },
+      { key: "Mod-Enter", run: (view) => (closeCompletion(view), run(), true) },
       { key: "Tab", run: acceptCompletion },
     ]),
     ownOf[language],
