@@ -17,12 +17,27 @@ ENTRIES = f"""
         (case when n = 0 then 123456789012345678.91 else 0 end)::decimal(20, 2) as huge
     from range(120) t(n)"""
 MONTH = {"name": "day", "grain": "month"}
-CHANGE = {"name": "amount", "shift": "1 month", "change": "relative"}
+EARLIER = {"name": "amount", "shift": "1 month"}
+CHANGE = EARLIER | {"change": "relative"}
 IN_MAY = {"fieldId": "day", "operator": "between", "values": ["2025-05-01", "2025-05-31"]}
+CUT_OFF = """(tile) => [...tile.querySelectorAll("div, span")]
+    .filter((each) => getComputedStyle(each).overflow !== "visible")
+    .filter((each) => each.scrollHeight > each.clientHeight || each.scrollWidth > each.clientWidth)
+    .map((each) => each.textContent)"""
 TILES = {
     "number": {"measures": ["huge", "amount", CHANGE], "criteria": [IN_MAY]},
+    "number remarks": {
+        "measures": ["amount", EARLIER, EARLIER | {"change": "difference"}, CHANGE],
+        "criteria": [IN_MAY],
+        "layout": {"x": 0, "y": 0, "w": 2, "h": 3},
+    },
+    "pie narrow": {
+        "dimensions": ["side"],
+        "measures": ["amount"],
+        "layout": {"x": 2, "y": 0, "w": 2, "h": 6},
+    },
     "line": {"dimensions": [MONTH, "kind"], "measures": ["amount"]},
-    "area": {"dimensions": [MONTH], "measures": ["amount", {"name": "amount", "shift": "1 month"}]},
+    "area": {"dimensions": [MONTH], "measures": ["amount", EARLIER]},
     "bar": {"dimensions": ["kind"], "measures": ["amount"]},
     "bar exact": {"dimensions": ["side"], "measures": ["huge"]},
     "bar many": {"dimensions": ["shop"], "measures": ["amount"]},
@@ -76,6 +91,8 @@ def test_every_type_is_drawn_and_markup_stays_text(gallery, page):
         ).not_to_have_count(0)
     expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
     expect(tile(page, "number")).to_contain_text("-10.3% vs 1 month before")
+    for title in ("number remarks", "pie narrow"):
+        assert tile(page, title).evaluate(CUT_OFF) == []
     expect(button(tile(page, "line"), MARKUP)).to_be_visible()
     expect(labels(page, "area").filter(has_text="Mar 2025")).to_have_count(1)
     expect(labels(page, "bar").filter(has_text="<img")).to_have_count(1)

@@ -27,27 +27,33 @@ function Amount({ data, measure, onOpenRows, className, children }: AmountProps)
 }
 
 /** A rise is not always good, so its colour says only which way the number went. */
-function Remark(props: ViewProps & { measure: Measure }) {
-  const t = useMessages(messages);
-  const { data, measure } = props;
-  const { change, shift, share } = measure.choice;
-  if (!change) {
-    return (
-      <p className={styles.remark}>
-        <Amount {...props} /> {variationLabel({ name: "", shift, share }, data.language)}
-      </p>
-    );
-  }
-  const size = sizeOf(data.rows[0], measure);
+function Change(props: ViewProps & { measure: Measure }) {
+  const size = sizeOf(props.data.rows[0], props.measure);
   const Icon = !size ? MoveRight : size > 0 ? TrendingUp : TrendingDown;
   return (
-    <p className={styles.remark}>
-      <Amount {...props} className={classes(styles.change, !!size && (size > 0 ? styles.up : styles.down))}>
-        {size !== null && <Icon />}
-      </Amount>{" "}
-      {t.versus(shiftLabel(shift!, data.language))}
-    </p>
+    <Amount {...props} className={classes(styles.change, !!size && (size > 0 ? styles.up : styles.down))}>
+      {size !== null && <Icon />}
+    </Amount>
   );
+}
+
+/** Remarks with the same words, such as a difference and its percentage, share a line. */
+function Remarks({ remarks, ...props }: ViewProps & { remarks: Measure[] }) {
+  const t = useMessages(messages);
+  const { language } = props.data;
+  const wordsOf = ({ choice: { change, shift, share } }: Measure) =>
+    change ? t.versus(shiftLabel(shift!, language)) : variationLabel({ name: "", shift, share }, language);
+  return [...new Set(remarks.map(wordsOf))].map((words) => (
+    <p key={words} className={styles.remark}>
+      {remarks
+        .filter((remark) => wordsOf(remark) === words)
+        .map((remark) => {
+          const Shown = remark.choice.change ? Change : Amount;
+          return <Shown key={remark.index} {...props} measure={remark} />;
+        })}{" "}
+      {words}
+    </p>
+  ));
 }
 
 function Numbers(props: ViewProps) {
@@ -63,9 +69,7 @@ function Numbers(props: ViewProps) {
           >
             <Amount {...props} measure={subject} />
           </p>
-          {subject.remarks.map((remark) => (
-            <Remark key={remark.index} {...props} measure={remark} />
-          ))}
+          <Remarks {...props} remarks={subject.remarks} />
         </div>
       ))}
     </div>
