@@ -237,3 +237,26 @@ def test_paper_gets_every_row_and_column_and_no_controls(site, page):
             return table.getBoundingClientRect().right < tile.getBoundingClientRect().right;
         }"""
     )
+
+
+def test_a_pivot_in_a_tile_is_printed_whole(site, page):
+    site.dataset("t", "select n // 4 as line, n % 4 as side from range(800) t(n)")
+    site.model("m", "t", ["t.line", "t.side"], {"n": "count(*)"})
+    pivot = {"chart": "pivot", "dimensions": ["line", "side"], "measures": ["n"]}
+    site.dashboard("d", "m", [pivot | {"label": "Lines"}])
+    site.start(accelerated=False)
+    open_as(page, site, "dashboards/d")
+    wait_for_tiles(page)
+    page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    expect(page.locator("tbody").get_by_role("rowheader")).to_have_count(200)
+    last, card = page.get_by_role("row").last.bounding_box(), tile(page, "Lines").bounding_box()
+    assert last["y"] + last["height"] <= card["y"] + card["height"]
+
+
+def test_a_link_to_what_is_gone_leads_home(served_bank, page):
+    for kind in ("dashboard", "report"):
+        open_as(page, served_bank, f"{kind}s/gone", role="viewer")
+        expect(page.get_by_text(f"There is no such {kind}")).to_be_visible()
+        page.get_by_role("link", name="Go to the home page").click()
+        expect(page.get_by_role("heading", level=1)).to_have_text("Home")

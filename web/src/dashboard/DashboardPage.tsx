@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Pencil, Printer } from "lucide-react";
+import { isMissing, Missing } from "../app/Missing";
 import type { PageProps } from "../app/routes";
 import { useHasRole } from "../app/session";
 import { FavouriteButton } from "../home/FavouriteButton";
@@ -14,9 +15,13 @@ import { dashboardQuery, PublishedDashboard } from "./PublishedDashboard";
 
 export default function DashboardPage({ name }: PageProps) {
   const t = { ...useMessages(common), ...useMessages(messages) };
-  const label = useQuery({ ...dashboardQuery(name), select: (dashboard) => dashboard.label }).data;
+  const { data: label, error } = useQuery({
+    ...dashboardQuery(name),
+    select: (dashboard) => dashboard.label,
+  });
   const isEditor = useHasRole("editor");
   useVisit("dashboard", name);
+  if (isMissing(error)) return <Missing kind="dashboard" />;
   const actions = (
     <>
       <Button variant="quiet" icon={Printer} label={t.print} onClick={() => print()} />

@@ -1,8 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
-import { Compass, LayoutDashboard, Pencil } from "lucide-react";
+import { LayoutDashboard, Pencil } from "lucide-react";
 import { lazy, Suspense } from "react";
 import { modelsQuery } from "../api/listings";
 import type { Model } from "../api/types";
+import { Missing } from "../app/Missing";
 import type { PageProps } from "../app/routes";
 import { useHasRole } from "../app/session";
 import { CriteriaBar } from "../filters/CriteriaBar";
@@ -15,7 +16,7 @@ import { useUrlState } from "../routing/location";
 import { LinkButton } from "../ui/Button";
 import { Segmented } from "../ui/Form";
 import { Page } from "../ui/Page";
-import { EmptyState, Loaded, Loading } from "../ui/States";
+import { Loaded, Loading } from "../ui/States";
 import styles from "./Controls.module.css";
 import { useExploration } from "./exploration";
 import { messages } from "./messages";
@@ -62,7 +63,7 @@ function Explorer({ model }: { model: Model }) {
           >
             {t.makeDashboard}
           </LinkButton>
-          <LinkButton icon={Pencil} href={links.edit("model", model.name)}>
+          <LinkButton variant="quiet" icon={Pencil} href={links.edit("model", model.name)}>
             {edit}
           </LinkButton>
         </>
@@ -108,17 +109,11 @@ function Explorer({ model }: { model: Model }) {
 }
 
 export default function ExplorePage({ name }: PageProps) {
-  const t = useMessages(messages);
   return (
     <Loaded query={useQuery(modelsQuery)}>
       {(models) => {
         const model = models.find((each) => each.name === name);
-        if (model) return <Explorer model={model} />;
-        return (
-          <EmptyState icon={Compass} title={t.noModel} hint={t.noModelHint}>
-            <LinkButton href={links.home}>{t.goHome}</LinkButton>
-          </EmptyState>
-        );
+        return model ? <Explorer model={model} /> : <Missing kind="model" />;
       }}
     </Loaded>
   );

@@ -2,9 +2,6 @@ import { defineMessages } from "../i18n/language";
 
 export const messages = defineMessages(
   {
-    noModel: "There is no such model",
-    noModelHint: "It may have been removed, or you may not have access to it.",
-    goHome: "Go to the home page",
     view: "View",
     views: { overview: "Overview", pivot: "Pivot" },
     makeDashboard: "Make a dashboard of this view",
@@ -62,9 +59,6 @@ export const messages = defineMessages(
     pivotTooLarge: "This table is too large to show. Add a filter, remove a dimension, or export it.",
   },
   {
-    noModel: "模型不存在",
-    noModelHint: "它可能已被删除，或您无权访问。",
-    goHome: "返回首页",
     view: "视图",
     views: { overview: "概览", pivot: "透视表" },
     makeDashboard: "用此视图创建仪表板",

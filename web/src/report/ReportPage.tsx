@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Pencil } from "lucide-react";
+import { isMissing, Missing } from "../app/Missing";
 import type { PageProps } from "../app/routes";
 import { useHasRole } from "../app/session";
 import { FavouriteButton } from "../home/FavouriteButton";
@@ -14,9 +15,10 @@ import { ReportView } from "./ReportView";
 
 export default function ReportPage({ name }: PageProps) {
   const t = useMessages(common);
-  const report = useQuery(reportQuery(name)).data;
+  const { data: report, error } = useQuery(reportQuery(name));
   const isEditor = useHasRole("editor");
   useVisit("report", name);
+  if (isMissing(error)) return <Missing kind="report" />;
   return (
     <Page
       layout="window"
