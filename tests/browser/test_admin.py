@@ -93,6 +93,9 @@ def test_a_user_from_first_password_to_deletion(site, page):
     expect(page.get_by_role("status")).to_have_text("2 rows")
     page.get_by_role("button", name="Stop").click()
 
+    confirm(act_on(page, name, "End sessions"), "End sessions")
+    assert user.get("/me").status == 401
+    user = signed_in(site, name)
     confirm(act_on(page, name, "Disable"), "Disable")
     assert user.get("/me").status == 401
     field(page, "Search").fill("audit disabled")
@@ -132,6 +135,22 @@ def test_moving_a_unit_moves_its_rows(site, page):
     expect(rows(page, "Organisations").locator("code")).to_have_text(["hq", "west", "007"])
     assert_accessible(page)
     assert_fits_a_phone(page)
+
+    field(act_on(page, MARKUP, "Rename"), "Name").fill("Harbour")
+    confirm(dialog, "Save")
+    confirm(act_on(page, "Harbour", "Delete"), "Delete")
+    expect(row(page, "Harbour")).to_be_hidden()
+    assert {unit["id"] for unit in admin.get("/units").json()["units"]} == {"hq", "east", "west", "008"}
+
+
+def test_units_from_a_dataset_can_only_be_read(site, page):
+    site.dataset("offices", {"id": ["hq", "007"], "above": [None, "hq"], "title": ["Head office", MARKUP]})
+    site.settings(organisations={"dataset": "offices", "id": "id", "parent": "above", "label": "title"})
+    site.start(accelerated=False)
+    open_as(page, site, "admin/organisations")
+    expect(rows(page, "Organisations")).to_contain_text(["Head office", MARKUP])
+    expect(page.get_by_text("reckoner.yaml")).to_be_visible()
+    expect(page.get_by_role("button", name=re.compile("^(Add unit|Actions for)"))).to_have_count(0)
 
 
 def test_grants_bind_at_once_and_overwrite_nothing(site, page):
@@ -281,6 +300,24 @@ def test_accelerators_and_why_a_query_passed_them_over(site, page):
     field(page, "User").fill("nobody")
     expect(page.get_by_text("Nothing matches")).to_be_visible()
     assert_fits_a_phone(page)
+
+
+def test_a_report_and_a_dashboard_are_explained_and_a_failure_is_named(site, page):
+    site.dataset("t", SALES)
+    site.report("r", "t", ["t.id"])
+    site.model("m", "t", ["t.region"], {"n": "count(*)"})
+    site.dashboard("d", "m", [{"dimensions": ["region"], "measures": ["n"]}])
+    admin = site.start(accelerated=False)
+    assert [admin.post(path, {}).status for path in ("/reports/r", "/dashboards/d")] == [200, 200]
+    assert admin.post("/reports/gone", {}).status == 404
+    open_as(page, site, "admin/queries")
+    button(page, "All").click()
+    expect(row(page, "gone")).to_contain_text("Not found")
+    for asked, subject in (("Report · r", "r"), ("Dashboard · d", "m")):
+        button(page, asked).click()
+        button(page, "Run again and explain").click()
+        expect(page.get_by_role("group", name="Step 1")).to_contain_text(f"Step 1 · {subject}")
+        page.keyboard.press("Escape")
 
 
 def test_searching_and_paging_the_audit_log(site, new_page):

@@ -44,6 +44,10 @@ const headings = defineMessages<Record<ApiError["code"], string>>(
   },
 );
 
+/** For a code from a log, which another version may have written. */
+export const headingOfCode = (code: string, language: keyof typeof usual): string =>
+  (headings[language] as Partial<Record<string, string>>)[code] ?? code;
+
 /** The kind of failure, in the user's language. The server's own message, in English, names the cause. */
 export const headingOf = (error: Error, language: keyof typeof usual): string =>
   error instanceof ApiError ? headings[language][error.code] : usual[language];

@@ -1,5 +1,6 @@
 import { Fragment, type ReactNode } from "react";
-import { useMessages } from "../../i18n/language";
+import { useLanguage, useMessages } from "../../i18n/language";
+import { headingOfCode } from "../../ui/errors";
 import { Badge } from "../../ui/States";
 import { messages } from "../messages";
 import styles from "./parts.module.css";
@@ -42,10 +43,9 @@ export function RequestText({ text, isCut }: { text?: string | null; isCut: bool
 }
 
 export function Failure({ code }: { code: string }) {
-  const t = useMessages(messages);
   return (
     <Badge tone="danger">
-      {t.failed}: {code}
+      <span title={code}>{headingOfCode(code, useLanguage())}</span>
     </Badge>
   );
 }

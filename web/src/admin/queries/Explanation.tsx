@@ -17,6 +17,22 @@ export function ServedBy({ server }: { server: Schemas["ServedBy"] }) {
 const asCode = (lines: (string | null | undefined)[] = []) =>
   lines.some(Boolean) && <code>{lines.join("\n")}</code>;
 
+/** Most rollups are passed over for the same few reasons, so each reason is given once. */
+function PassedOver({ sources }: { sources: Schemas["Step"]["passedOver"] }) {
+  const reasons = [...new Set(sources.map(({ reason }) => reason))];
+  return reasons.map((reason) => {
+    const names = sources.filter((source) => source.reason === reason).map(({ name }) => name);
+    return (
+      <details key={reason} className={styles.reason} open={names.length === 1}>
+        <summary>
+          {reason} <Badge>{names.length}</Badge>
+        </summary>
+        <p className="muted">{names.join("\n")}</p>
+      </details>
+    );
+  });
+}
+
 function Step({ step, number }: { step: Schemas["Step"]; number: number }) {
   const t = { ...useMessages(shared), ...useMessages(messages) };
   const { count, duration } = useWording();
@@ -35,7 +51,7 @@ function Step({ step, number }: { step: Schemas["Step"]; number: number }) {
       <Facts
         facts={[
           [t.read, read.map(({ name, rows }) => t.withRows(name, count(rows))).join("\n")],
-          [t.passedOver, passedOver.map(({ name, reason }) => `${name}: ${reason}`).join("\n")],
+          [t.passedOver, passedOver.length > 0 && <PassedOver sources={passedOver} />],
           [t.groupBy, asCode(plan.groupBy)],
           [t.aggregates, asCode(plan.aggregates)],
           [t.filter, asCode([plan.filter])],
