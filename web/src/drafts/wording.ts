@@ -72,7 +72,7 @@ const keyWords = defineMessages<Record<string, string>>(
     label: "标题",
     layout: "位置与大小",
     limit: "最多行数",
-    measures: "度量",
+    measures: "指标",
     model: "模型",
     name: "名称",
     operator: "运算",

@@ -57,7 +57,7 @@ export const messages = defineMessages(
     sizes: {
       dashboard: (count) => `${count} 个图块`,
       report: (count) => `${count} 列`,
-      model: (count) => `${count} 个度量`,
+      model: (count) => `${count} 个指标`,
     },
     noneOfKind: "暂无",
     showAll: (count) => `显示全部 ${count} 项`,
