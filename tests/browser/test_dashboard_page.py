@@ -250,6 +250,7 @@ def test_a_pivot_in_a_tile_is_printed_whole(site, page):
     page.emulate_media(media="print")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     expect(page.locator("tbody").get_by_role("rowheader")).to_have_count(200)
+    expect(page.locator("time")).to_have_text(re.compile(r"^Data as of [\d-]{10} [\d:]{8} \(UTC\)$"))
     last, card = page.get_by_role("row").last.bounding_box(), tile(page, "Lines").bounding_box()
     assert last["y"] + last["height"] <= card["y"] + card["height"]
 

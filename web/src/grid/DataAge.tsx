@@ -1,6 +1,9 @@
 import { useEffect, useState } from "react";
+import { useMe } from "../app/session";
 import { useLanguage, useMessages } from "../i18n/language";
+import { formatMoment } from "../values/moments";
 import { messages } from "./messages";
+import { useIsPrinting } from "./Printed";
 
 const minutesIn = [
   ["day", 24 * 60],
@@ -8,10 +11,13 @@ const minutesIn = [
   ["minute", 1],
 ] as const;
 
-/** An age rather than a time, so that it is right in every zone. */
+/** An age, which is right in every zone. Paper is read later, so it gets the time. */
 export function DataAge({ asOf }: { asOf: string }) {
   const t = useMessages(messages);
   const language = useLanguage();
+  const zone = useMe()?.timeZone ?? "UTC";
+  const moment = `${formatMoment(asOf, zone)} (${zone})`;
+  const isPrinting = useIsPrinting();
   const [now, setNow] = useState(Date.now);
   useEffect(() => {
     const timer = setInterval(() => setNow(Date.now()), 30_000);
@@ -21,8 +27,8 @@ export function DataAge({ asOf }: { asOf: string }) {
   const unit = minutesIn.find(([, size]) => minutes >= size);
   const age = unit && new Intl.RelativeTimeFormat(language).format(-Math.floor(minutes / unit[1]), unit[0]);
   return (
-    <time className="muted" dateTime={asOf} title={asOf}>
-      {t.dataAge(age ?? t.justNow)}
+    <time className="muted" dateTime={asOf} title={moment}>
+      {t.dataAge(isPrinting ? moment : (age ?? t.justNow))}
     </time>
   );
 }
