@@ -112,6 +112,7 @@ def test_every_type_is_drawn_and_markup_stays_text(gallery, page):
     expect(table.locator("tfoot td")).to_have_text(["Total", "14,220.00"])
     assert_accessible(page)
     assert_fits_a_phone(page)
+    assert tile(page, "number remarks").evaluate(CUT_OFF) == []
 
 
 def test_exact_values_are_read_by_mouse_keys_and_finger(gallery, new_page):
