@@ -11,7 +11,7 @@ export const messages = defineMessages(
     unnamed: "Unnamed user",
     language: "Language",
     theme: "Theme",
-    themes: { system: "As the system", light: "Light", dark: "Dark" },
+    themes: { system: "System", light: "Light", dark: "Dark" },
     changePassword: "Change password",
     signOut: "Sign out",
     viewingAs: (name: string) => `You are viewing as ${name}. Nothing can be changed.`,
