@@ -48,8 +48,8 @@ def test_the_engine_computes_nothing_on_a_hidden_row(east):
 
 def test_nor_on_one_that_a_reports_own_policy_hides(admin, east):
     guarded = {
-        "joins": [join("offices", "offices.id = loans.branch")],
-        "access": {"rows": "offices.area in user.regions"},
+        "joins": [join("offices", "offices.id = loans.branch", type="inner")],
+        "access": {"rows": "offices.area in user.regions or loans.id = 0"},
         "accelerate": False,
     }
     Resource(admin, "report", "r").publish(computing("0", "loans", **guarded))
