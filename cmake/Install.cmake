@@ -19,3 +19,6 @@ install(DIRECTORY ${toolchain_libraries}/mariadb/plugin DESTINATION ${private_li
 # The C++ library looks for time zones here, beside its own folder.
 install(FILES ${toolchain_libraries}/../share/zoneinfo/tzdata.zi DESTINATION lib/share/zoneinfo)
 install(FILES ${CMAKE_SOURCE_DIR}/LICENSE DESTINATION share/doc/reckoner)
+
+add_test(NAME install COMMAND ${CMAKE_COMMAND} --install ${CMAKE_BINARY_DIR} --prefix ${CMAKE_BINARY_DIR}/installed)
+set_tests_properties(install PROPERTIES FAIL_REGULAR_EXPRESSION "Warning")
