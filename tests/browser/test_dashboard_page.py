@@ -247,6 +247,7 @@ def test_a_pivot_in_a_tile_is_printed_whole(site, page):
     site.start(accelerated=False)
     open_as(page, site, "dashboards/d")
     wait_for_tiles(page)
+    expect(page.locator("caption")).to_have_text("n")
     page.emulate_media(media="print")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     expect(page.locator("tbody").get_by_role("rowheader")).to_have_count(200)

@@ -83,7 +83,7 @@ export const messages = defineMessages(
     noRows: "没有符合条件的数据",
     describe: (measures, dimensions) =>
       measures.length > 0 && dimensions.length > 0
-        ? `${measures.join("、")}（按${dimensions.join("、")}）`
+        ? `${measures.join("、")} · 按${dimensions.join("、")}`
         : [...measures, ...dimensions].join("、"),
     named: (chart, subject) => `${chart}：${subject}`,
     versus: (earlier) => `较${earlier}`,

@@ -1,4 +1,4 @@
-import { ArrowDown, ArrowUp, ChevronsDownUp, ChevronsUpDown } from "lucide-react";
+import { ArrowDown, ArrowUp, ArrowUpDown, ChevronsDownUp, ChevronsUpDown } from "lucide-react";
 import { useMessages } from "../i18n/language";
 import type { Cell } from "../query/columns";
 import { classes } from "../ui/classes";
@@ -44,7 +44,7 @@ function Corner({ layout, view, onViewChange }: PartProps) {
   );
 }
 
-function SortHeading({ strip, view, onViewChange }: PartProps & { strip: Strip }) {
+function SortHeading({ layout, strip, view, onViewChange }: PartProps & { strip: Strip }) {
   const t = useMessages(messages);
   const sort = view.sort?.by === strip.key ? view.sort : undefined;
   const name = [...strip.headings.map(({ text }) => text), strip.measure.label].filter(Boolean).join(" · ");
@@ -56,7 +56,8 @@ function SortHeading({ strip, view, onViewChange }: PartProps & { strip: Strip }
     >
       <button tabIndex={-1} title={t.sortBy(name)} onClick={() => onViewChange(sortBy(view, strip.key))}>
         {sort && (sort.descending ? <ArrowDown /> : <ArrowUp />)}
-        <span>{strip.label}</span>
+        {!sort && !layout.namesMeasures && <ArrowUpDown />}
+        <span className={classes(!layout.namesMeasures && "for-screen-readers")}>{strip.label}</span>
       </button>
     </th>
   );

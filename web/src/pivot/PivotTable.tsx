@@ -78,6 +78,11 @@ export function PivotTable({ query, answer, formats, onSelect, onOpenRows, ...gi
         tabIndex={0}
         onKeyDown={moveInTable}
       >
+        {!layout.namesMeasures && (
+          <caption>
+            <span>{layout.strips[0]?.label}</span>
+          </caption>
+        )}
         <colgroup>
           <col className={styles.labels} />
           <col style={{ width: columns.before }} />

@@ -24,6 +24,8 @@ export interface Layout extends Pivot {
   measures: MeasureColumn[];
   strips: Strip[];
   labelWidth: number;
+  /** Whether each column names its measure. If not, the table names the only one once. */
+  namesMeasures: boolean;
   labelOf: (line: Group) => string;
 }
 
@@ -95,5 +97,5 @@ export function layOut(
     ...dimensions.map(({ label }) => label),
   ];
   const labelWidth = Math.min(Math.ceil(widest(labels)) + INDENT * downDimensions.length + 30, 320);
-  return { ...pivot, downDimensions, acrossDimensions, measures, strips, labelWidth, labelOf };
+  return { ...pivot, downDimensions, acrossDimensions, measures, strips, labelWidth, labelOf, namesMeasures };
 }
