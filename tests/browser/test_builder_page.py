@@ -70,7 +70,7 @@ def test_upload_build_publish_view_as_a_restricted_user_and_roll_back(site, new_
     assert_accessible(page)
 
     open_as(reader, site, "dashboards/review", role="viewer", attributes=["regions=East"])
-    expect(reader.get_by_role("alert")).to_contain_text("review")
+    expect(reader.get_by_text("There is no such dashboard")).to_be_visible()
     builder.publish("First")
     expect(page.get_by_role("link", name="Open published")).to_have_attribute("href", "#/dashboards/review")
     reader.reload()
