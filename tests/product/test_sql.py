@@ -157,6 +157,7 @@ def test_mistakes_are_named(site, east):
         assert "one read-only query" in refusal(ask(east, sql), 400)
     assert not (site.folder / "out").exists()
     assert "syntax error" in refusal(ask(east, "selec 1"), 400)
+    assert '"from", on line 3' in refusal(ask(east, "select '中文中文'\n+\nfrom\nstaff"), 400)
     assert 'did you mean "staff"' in refusal(ask(east, "from staf"), 400)
     assert re.search('named "tables"; .*regions, staff', refusal(ask(east, "show tables"), 400))
     assert "`sql`" in refusal(east.post("/sql", {}), 400)

@@ -159,6 +159,15 @@ private:
     bool readsUnnamed_ = false;
 };
 
+/// Such as ", on line 3". Empty if there is only one, or the parser does not say.
+std::string lineOfError(const Json& parsed, std::string_view sql) {
+    const std::string offset = wordAt(parsed, "position");
+    if (offset.empty() || !trim(sql).contains('\n')) {
+        return "";
+    }
+    return std::format(", on line {}", 1 + std::ranges::count(sql.substr(0, std::stoul(offset)), '\n'));
+}
+
 }  // namespace
 
 SqlNames namesInSql(duck::Connection& connection, const std::string& sql) {
@@ -175,7 +184,8 @@ SqlNames namesInSql(duck::Connection& connection, const std::string& sql) {
         throw Error(Fault::InvalidRequest, "the SQL holds a number that is out of range");
     }
     if (parsed.at("error") && wordAt(parsed, "error_type") != "not implemented") {
-        throw Error(Fault::InvalidRequest, "{}", parsed.at("error_message").get<std::string>());
+        throw Error(Fault::InvalidRequest, "{}{}", parsed.at("error_message").get<std::string>(),
+                    lineOfError(parsed, sql));
     }
     if (parsed.at("error") || parsed.at("statements").size() != 1) {
         refuseAllButOneQuery();
