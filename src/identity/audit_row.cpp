@@ -1,10 +1,9 @@
 #include "identity/audit_row.h"
 
-#include <unistd.h>
-
 #include <atomic>
 #include <random>
 
+#include "base/server_name.h"
 #include "base/text.h"
 
 namespace reckoner::identity {
@@ -26,12 +25,6 @@ std::string storableText(std::string text, size_t mostBytes) {
         text = Json::parse(jsonText(Json(text))).get<std::string>();
     }
     return text;
-}
-
-std::string thisServer() {
-    std::array<char, 256> host{};
-    ::gethostname(host.data(), host.size() - 1);
-    return storableText(std::format("{}/{}", host.data(), ::getpid()), longestAuditField);
 }
 
 int64_t randomOrigin() {
@@ -57,7 +50,7 @@ int64_t nextAuditTime() {
 
 store::Row auditRow(int64_t time, AuditEvent event) {
     static const int64_t origin = randomOrigin();
-    static const std::string server = thisServer();
+    static const std::string server = storableText(serverName(), longestAuditField);
     store::Row row;
     row.values.reserve(10);
     row.values.emplace_back(time);

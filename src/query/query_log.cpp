@@ -1,24 +1,17 @@
 #include "query/query_log.h"
 
-#include <unistd.h>
-
 #include <condition_variable>
 #include <mutex>
 #include <thread>
 
 #include "base/log.h"
+#include "base/server_name.h"
 #include "query/query_log_demands.h"
 #include "query/query_log_entries.h"
 #include "query/query_log_files.h"
 
 namespace reckoner::query {
 namespace {
-
-std::string hostAndProcess() {
-    std::array<char, 256> host{};
-    ::gethostname(host.data(), host.size() - 1);
-    return std::format("{}:{}", host.data(), ::getpid());
-}
 
 /// Each start reads all of the sample, which takes about 10 ms at this size.
 uint64_t demandSampleBytes(uint64_t diskBytes) {
@@ -165,7 +158,7 @@ private:
     size_t dropped_ = 0;
 
     const Options options_;
-    const std::string server_ = hostAndProcess();
+    const std::string server_ = serverName();
 
     std::mutex flushing_;
     std::vector<LogEntry> taken_;

@@ -62,7 +62,7 @@ def test_each_reading_is_recorded(site, admin):
     assert events[-1]["detail"] == {"rows": 2, "request": json.dumps(east)}
     assert events[-2]["detail"]["rows"] == 3
     assert {each["address"] for each in events} == {"127.0.0.1"}
-    assert all(each["server"].endswith(f"/{site.server.process.pid}") for each in events)
+    assert all(each["server"].endswith(f":{site.server.process.pid}") for each in events)
 
 
 def test_no_request_escapes_by_its_bytes(admin):
