@@ -53,8 +53,10 @@ bool isClustered(std::span<const BlockBounds> bounds, UInt128 codeCount) {
 
 /// An index pays for names and identifiers, which are looked up, and not for amounts and times.
 bool deservesIndex(const ColumnSpec& spec, const ColumnHeader& header, size_t rows) {
-    return spec.filtered && (spec.type.kind == Kind::String || spec.type.kind == Kind::Integer) &&
-           header.clustered == 0 && header.nullCode >= fewestIndexedCodes && rows > rowsPerBlock;
+    const bool isWanted = spec.lookedUp ? header.nullCode >= fewestLookedUpCodes
+                                        : spec.filtered && header.nullCode >= fewestIndexedCodes;
+    return isWanted && (spec.type.kind == Kind::String || spec.type.kind == Kind::Integer) &&
+           header.clustered == 0 && rows > rowsPerBlock;
 }
 
 }  // namespace

@@ -75,7 +75,7 @@ Table groupRows(const Store& snapshot, std::span<const GroupSource> sources, std
 
 /// Groups one source into new files in the folder, and gives their names; nothing if there are more than
 /// `mostGroups`. `keys` are those of the layout, without windows, and the snapshot shares their dictionaries.
-/// Rows are sorted by the keys, starting with those whose columns are `leading`.
+/// Rows are sorted by the keys, starting with those whose columns are `leading`, which are `lookedUp` too.
 std::optional<std::vector<std::string>> writeRollup(const Store& snapshot, const GroupSource& source,
                                                     std::span<const GroupKey> keys,
                                                     std::span<const State> states, size_t mostGroups,

@@ -19,7 +19,6 @@ constexpr hn::CappedTag<uint8_t, rowsPerWord> byteTag;
 constexpr hn::CappedTag<uint32_t, 16> codeTag;
 constexpr hn::CappedTag<uint64_t, 8> wordTag;
 
-/// A bit for each word that is not zero.
 HWY_INLINE uint64_t occupiedWords(const Mask& mask) {
     uint64_t occupied = 0;
     for (size_t word = 0; word < wordsPerBlock; word += hn::Lanes(wordTag)) {
@@ -120,6 +119,10 @@ void keepInBitmapKernel(const BlockPlanes& planes, unsigned shift, const uint32_
         }
         kept.words[word] &= members;
     }
+}
+
+uint64_t wordsInUseKernel(const Mask& mask) {
+    return occupiedWords(mask);
 }
 
 uint32_t countRowsKernel(const Mask& mask) {
@@ -238,6 +241,7 @@ HWY_EXPORT(keepInRangeKernel);
 HWY_EXPORT(keepInByteSetKernel);
 HWY_EXPORT(keepInBitmapKernel);
 HWY_EXPORT(countRowsKernel);
+HWY_EXPORT(wordsInUseKernel);
 HWY_EXPORT(decodeRowsKernel);
 HWY_EXPORT(reduceRowsKernel);
 HWY_EXPORT(findBytesKernel);
@@ -257,6 +261,10 @@ void keepInBitmap(const BlockPlanes& planes, unsigned shift, const uint32_t* bit
 
 uint32_t countRows(const Mask& mask) {
     return HWY_DYNAMIC_DISPATCH(countRowsKernel)(mask);
+}
+
+uint64_t wordsInUse(const Mask& mask) {
+    return HWY_DYNAMIC_DISPATCH(wordsInUseKernel)(mask);
 }
 
 void decodeRows(const ColumnHeader& header, const BlockPlanes& planes, const MaskWords& selected,

@@ -41,6 +41,8 @@ void keepInBitmap(const BlockPlanes& planes, unsigned shift, const uint32_t* bit
                   Mask& kept);
 
 uint32_t countRows(const Mask& mask);
+/// A bit for each word that is not zero.
+uint64_t wordsInUse(const Mask& mask);
 
 /// Some words of a mask, from the one at `first`.
 struct MaskWords {

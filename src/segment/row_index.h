@@ -11,6 +11,8 @@ namespace reckoner::segment {
 
 /// A column of fewer is scanned quickly enough.
 constexpr UInt128 fewestIndexedCodes = 2048;
+/// With fewer, even one value has too many rows to look up.
+constexpr UInt128 fewestLookedUpCodes = 128;
 
 /// Adds the index of a column's codes, which are in stored order, and notes it in the header.
 template <typename Code>

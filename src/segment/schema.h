@@ -13,6 +13,8 @@ struct ColumnSpec {
     bool filtered = false;
     /// Whether groups will use it, which keeps its text in the shared dictionary even if it is nearly unique.
     bool grouped = false;
+    /// Whether most requests ask for just a few of its values, which earns it an index sooner.
+    bool lookedUp = false;
 
     [[nodiscard]] bool isSearchable() const {
         return filtered && type.holdsBytes() && type.kind != Kind::Binary;

@@ -51,8 +51,24 @@ uint64_t rowsOf(std::span<const Stretch> stretches) {
                                   [](uint64_t sum, const Stretch& one) { return sum + rowsOf(one.blocks); });
 }
 
+Upcoming upcomingAfter(const Stretch& stretch, const SelectedBlock& block) {
+    const SelectedBlock* next = &block + 1;
+    if (&block == &stretch.blocks.back() || next->rows >= wordsPerBlock) {
+        return {};
+    }
+    Mask scratch;
+    return {.block = next->block, .words = wordsInUse(stretch.source.rows->maskOf(*next, scratch))};
+}
+
 void Chunk::decode(const Column& column, const Decoding& decoding, DecodedRows& out, bool add) const {
     const ColumnHeader& header = column.header();
+    const BlockPlanes next = column.planes(upcoming.block);
+    for (uint64_t left = upcoming.words; left != 0; left &= left - 1) {
+        const uint8_t* bytes = next.first + (static_cast<size_t>(std::countr_zero(left)) * rowsPerWord);
+        for (unsigned plane = 0; plane < next.width; ++plane) {
+            __builtin_prefetch(bytes + (plane * next.distance));
+        }
+    }
     if (header.width <= sizeof(uint64_t)) {
         return decodeRows(header, column.planes(block), selected, rows, decoding, add, out);
     }

@@ -22,12 +22,23 @@ std::vector<Stretch> stretchesOf(std::span<const GroupSource> sources);
 uint64_t rowsOf(std::span<const SelectedBlock> blocks);
 uint64_t rowsOf(std::span<const Stretch> stretches);
 
+/// The words of a block that hold selected rows, if those are too scattered for the processor to foresee.
+struct Upcoming {
+    uint32_t block = 0;
+    uint64_t words = 0;
+};
+
+/// `block` is one of the stretch's.
+Upcoming upcomingAfter(const Stretch& stretch, const SelectedBlock& block);
+
 /// Some of a block's selected rows: so few that all that is made of them stays in the first-level cache.
 struct Chunk {
     const Stretch& stretch;
     uint32_t block;
     MaskWords selected;
     uint32_t rows;
+    /// Decoding a column starts to fetch these from it.
+    Upcoming upcoming;
 
     /// Calls `visit(i, row)` for the chunk's rows, with `row` counted from the start of the segment.
     template <typename Visitor>
@@ -79,7 +90,8 @@ void forEachChunk(const Stretch& stretch, const SelectedBlock& block, Visitor vi
         visit(Chunk{.stretch = stretch,
                     .block = block.block,
                     .selected = {.first = first, .words = words.subspan(first, end - first)},
-                    .rows = rows});
+                    .rows = rows,
+                    .upcoming = upcomingAfter(stretch, block)});
     }
 }
 

@@ -71,9 +71,11 @@ std::optional<std::vector<std::string>> writeRollup(const Store& snapshot, const
     RollupLayout layout{.states = {states.begin(), states.end()}};
     std::ranges::transform(keys, std::back_inserter(layout.keys), &GroupKey::column);
     Schema schema = schemaOfRollup(snapshot, layout);
-    std::ranges::stable_partition(schema.order, [&](const SortKey& key) {
-        return std::ranges::contains(leading, layout.keys[key.column]);
-    });
+    for (size_t key = 0; key < keys.size(); ++key) {
+        schema.columns[key].lookedUp = std::ranges::contains(leading, layout.keys[key]);
+    }
+    std::ranges::stable_partition(schema.order,
+                                  [&](const SortKey& key) { return schema.columns[key.column].lookedUp; });
     const auto dictionaries = dictionariesOfRollup(snapshot, layout);
 
     std::vector<Reading> readings(states.size());

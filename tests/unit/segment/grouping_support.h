@@ -29,9 +29,10 @@ public:
     }
 
     /// Whether the source had few enough groups.
-    bool add(const GroupSource& source, size_t mostGroups = noGroupLimit) {
+    bool add(const GroupSource& source, size_t mostGroups = noGroupLimit,
+             std::span<const size_t> leading = {}) {
         const auto names =
-            writeRollup(snapshot_, source, keys_, layout_.states, mostGroups, folder_.path(), {});
+            writeRollup(snapshot_, source, keys_, layout_.states, mostGroups, folder_.path(), {}, leading);
         for (const std::string& name : names.value_or(std::vector<std::string>())) {
             files_.push_back(std::make_shared<StoredFile>(folder_.path() / name, segmentMagic));
         }

@@ -106,6 +106,27 @@ TEST(Grouping, AnswersAHundredThousandOverlappingWindows) {
                          {readingOf(State::Kind::Sum, 0), readingOf(State::Kind::Members, 1)}) == expected);
 }
 
+TEST(Grouping, KeepsTheRowsOfALeadingKeyTogetherAndIndexesIt) {
+    constexpr size_t days = 40;
+    constexpr size_t branches = 200;
+    const MadeTable table({groupedText, groupedText, groupedText}, 1, days * 3 * branches, [](size_t row) {
+        return Row{std::to_string(row % days), std::to_string(row / days % 3),
+                   std::to_string(row / days / 3)};
+    });
+    const Selection all = Selection::everything(table.store());
+    TestRollup rollup(table.store(), {{.column = 0}, {.column = 1}, {.column = 2}}, {State()});
+    rollup.add({.store = &table.store(), .rows = &all}, noGroupLimit, std::to_array<size_t>({0, 2}));
+
+    const Store& stored = *rollup.source().store;
+    EXPECT_FALSE(stored.segments().front().column(2).indexBuckets().empty());
+    const TextBound branch{.text = "17"};
+    const Condition isBranch{.values = TextRange{.low = branch, .high = branch}};
+    const Selection own = select(stored, Filter::of({.column = 2, .condition = isBranch}), {});
+    ASSERT_EQ(own.rows(), days * 3);
+    const auto ends = own.rowsAt(std::to_array<uint64_t>({0, 2}));
+    EXPECT_EQ(ends[1].row, ends[0].row + 2);
+}
+
 class SmallGrouping : public ::testing::Test {
 protected:
     static MadeTable tableOf(size_t rows) {
