@@ -53,6 +53,7 @@ def add_attribute(scope, name, typed):
 def take_secret(page, label):
     secret = field(page.get_by_role("dialog"), label).input_value()
     button(page, "Done").click()
+    expect(page.locator("dialog")).to_have_count(0)
     assert secret not in page.content()
     return secret
 

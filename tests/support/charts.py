@@ -19,6 +19,8 @@ def point_over(chart, label, rise=40):
     """A point of the window that is above this label of the chart's axis."""
     name = chart.locator("svg text").get_by_text(label, exact=True)
     name.scroll_into_view_if_needed()
+    # The page hears of a scroll in its next frame, and then hides any tooltip.
+    chart.evaluate("() => new Promise(requestAnimationFrame)")
     box = name.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] - rise
 
