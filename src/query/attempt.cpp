@@ -129,20 +129,20 @@ semantic::GuardContext Attempt::guardContext() const {
             .stop = context().stop};
 }
 
-const ServedReport& Attempt::seenByCaller(const ServedReport& served, const semantic::Sight* sight) {
+const ServedReport* Attempt::narrowedForCaller(const ServedReport& served, const semantic::Sight* sight) {
     // Whether a rollup exists depends on hidden rows, in ways that whoever wrote the model can arrange.
     const identity::Principal& caller = *call().principal;
     const bool mayBeEditor =
         caller.embedding ? !caller.embedding->isByAdmin : caller.role == identity::Role::Editor;
     const bool shunsRollups = served.rollups && mayBeEditor && !served.report->screens.empty();
     if (sight == nullptr && !shunsRollups) {
-        return served;
+        return nullptr;
     }
     ServedReport& seen = seen_.emplace_back(sight == nullptr ? served : seenThrough(*sight, served));
     if (shunsRollups) {
         seen.rollups = nullptr;
     }
-    return seen;
+    return &seen;
 }
 
 std::shared_ptr<const plan::Rows> Attempt::rowsForEngine(const Subject& subject) const {
@@ -179,7 +179,8 @@ const Subject& Attempt::open(const PublishedReport& published) {
         (!isAdmin && ((!policy && callsEngine(report.policy.tests)) || !report.joinPolicies.empty()))) {
         require(Effort::Quick);
     }
-    const ServedReport& seen = seenByCaller(served, sight);
+    const ServedReport* narrowed = narrowedForCaller(served, sight);
+    const ServedReport& seen = narrowed != nullptr ? *narrowed : served;
     plan::Query guard = semantic::guardedQuery(report, user, policy ? &policy->filter : nullptr);
     const size_t policyPlace = guard.filter.parts.size() - 1;
     if (const auto& embedding = call().principal->embedding) {

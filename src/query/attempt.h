@@ -137,8 +137,8 @@ public:
 private:
     const Subject& open(const PublishedReport& published);
     [[nodiscard]] semantic::GuardContext guardContext() const;
-    /// What of it may serve this user.
-    const ServedReport& seenByCaller(const ServedReport& served, const semantic::Sight* sight);
+    /// What of it may serve this user. Null if all of it may.
+    const ServedReport* narrowedForCaller(const ServedReport& served, const semantic::Sight* sight);
     /// Null if it cannot be resolved ahead of the request.
     ResolvedPolicies::PolicyPtr policyOf(const ServedReport& served,
                                          const semantic::GuardContext& user) const;

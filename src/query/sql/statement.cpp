@@ -165,7 +165,9 @@ std::string lineOfError(const Json& parsed, std::string_view sql) {
     if (offset.empty() || !trim(sql).contains('\n')) {
         return "";
     }
-    return std::format(", on line {}", 1 + std::ranges::count(sql.substr(0, std::stoul(offset)), '\n'));
+    const auto startsCharacter = [](unsigned char byte) { return (byte & 0xC0U) != 0x80; };
+    auto before = sql | std::views::filter(startsCharacter) | std::views::take(std::stol(offset));
+    return std::format(", on line {}", 1 + std::ranges::count(before, '\n'));
 }
 
 }  // namespace
