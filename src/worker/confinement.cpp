@@ -95,6 +95,10 @@ constexpr auto allowedCalls = std::to_array<uint32_t>({
     SYS_exit, SYS_exit_group,
     // Time and chance
     SYS_clock_gettime, SYS_gettimeofday, SYS_clock_nanosleep, SYS_nanosleep, SYS_getrandom,
+#ifdef __SANITIZE_ADDRESS__
+    // The sanitizers test whether memory can be read by writing it to a pipe.
+    SYS_pipe2, SYS_fcntl,
+#endif
 });
 // clang-format on
 

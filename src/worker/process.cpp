@@ -21,6 +21,12 @@
 namespace reckoner::worker {
 namespace {
 
+/// A worker's last message. Its status alone would not do, since a library may exit with zero half-way.
+const Json& farewell() {
+    static const Json message = "finished";
+    return message;
+}
+
 /// A running worker, killed if it is destroyed first.
 class Child {
 public:
@@ -134,6 +140,13 @@ void run(std::string_view kind, const Json& job, const Limits& limits, const Mes
 
     const auto started = std::chrono::steady_clock::now();
     std::string received;
+    bool hasFinished = false;
+    const MessageSink onAnyMessage = [&](const Json& message) {
+        hasFinished = message == farewell();
+        if (!hasFinished) {
+            onMessage(message);
+        }
+    };
     for (ssize_t count = 1; count > 0;) {
         throwIfStopped(stop);
         enforce(limits, child, started);
@@ -141,10 +154,10 @@ void run(std::string_view kind, const Json& job, const Limits& limits, const Mes
             std::array<char, 65'536> buffer;
             count = TEMP_FAILURE_RETRY(::read(messages.get(), buffer.data(), buffer.size()));
             received.append(buffer.data(), static_cast<size_t>(std::max<ssize_t>(count, 0)));
-            deliver(received, onMessage);
+            deliver(received, onAnyMessage);
         }
     }
-    if (const int status = child.wait(); status != 0) {
+    if (const int status = child.wait(); status != 0 || !hasFinished) {
         throw Error(Fault::Internal, "the worker process ended unexpectedly ({})",
                     WIFSIGNALED(status) ? ::strsignal(WTERMSIG(status))
                                         : std::format("status {}", WEXITSTATUS(status)));
@@ -179,6 +192,7 @@ int serve(const std::function<void(const Json& job, const MessageSink& send)>& w
             ::setpriority(PRIO_PROCESS, 0, lowPriority);
         }
         work(order.at("job"), send);
+        send(farewell());
         return 0;
     } catch (...) {
         const Error error = currentError();
