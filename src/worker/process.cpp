@@ -113,8 +113,15 @@ void deliver(std::string& received, const MessageSink& onMessage) {
     }
 }
 
+#ifdef __SANITIZE_ADDRESS__
+/// Its shadow memory, and the freed blocks that it holds back.
+constexpr uint64_t sanitizerBytes = 400'000'000;
+#else
+constexpr uint64_t sanitizerBytes = 0;
+#endif
+
 void enforce(const Limits& limits, const Child& child, std::chrono::steady_clock::time_point started) {
-    if (child.memoryBytes() > limits.memoryBytes) {
+    if (child.memoryBytes() > limits.memoryBytes + sanitizerBytes) {
         throw Error(Fault::OutOfResources,
                     "the worker process needs more than the {} that limits.memory allows",
                     byteSizeText(limits.memoryBytes));

@@ -256,6 +256,7 @@ def test_refusals_come_before_the_body_and_a_broken_off_file_is_removed(site):
         {"Authorization": f"Bearer {editor.token}"},
     )
     assert "limits.uploadBytes" in refusal(editor.receive(), 413)
+    wait_for(lambda: traces(site) == kept, "the refused file to give back its room")
     with begun(site, editor, 1_000_000) as (wire, status):
         assert status == 100
         wire.sendall(SALES)
