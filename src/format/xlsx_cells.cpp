@@ -3,6 +3,7 @@
 #include <cctype>
 #include <format>
 
+#include "base/utf8.h"
 #include "format/spreadsheet.h"
 
 namespace reckoner::format::xlsx {
@@ -189,8 +190,7 @@ std::string_view firstUnits(std::string_view text, size_t units) {
     size_t used = 0;
     for (size_t i = 0; i < text.size(); ++i) {
         const auto byte = static_cast<unsigned char>(text[i]);
-        const bool startsCharacter = (byte & 0xC0) != 0x80;
-        used += (startsCharacter ? 1 : 0) + (byte >= 0xF0 ? 1 : 0);
+        used += (startsCharacter(byte) ? 1 : 0) + (byte >= 0xF0 ? 1 : 0);
         if (used > units) {
             return text.substr(0, i);
         }

@@ -8,6 +8,7 @@
 #include <semaphore>
 
 #include "base/error.h"
+#include "base/utf8.h"
 #include "identity/jwt.h"
 
 namespace reckoner::identity {
@@ -41,8 +42,7 @@ std::string argon2id(std::string_view password) {
 void requireFitPassword(std::string_view password) {
     constexpr int fewestCharacters = 12;
     constexpr int mostCharacters = 256;
-    const auto characters =
-        std::ranges::count_if(password, [](unsigned char c) { return (c & 0xC0) != 0x80; });
+    const auto characters = std::ranges::count_if(password, startsCharacter);
     if (characters < fewestCharacters || characters > mostCharacters) {
         throw Error(Fault::InvalidRequest, "a password must have from {} to {} characters", fewestCharacters,
                     mostCharacters);

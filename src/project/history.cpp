@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/time.h"
+#include "base/utf8.h"
 #include "catalog/document_text.h"
 #include "catalog/secrets.h"
 
@@ -34,7 +35,6 @@ std::string_view doorName(Door door) {
 
 bool isStorableName(std::string_view name) {
     constexpr ptrdiff_t mostCharacters = 255;
-    const auto startsCharacter = [](unsigned char byte) { return (byte & 0xC0U) != 0x80; };
     return std::ranges::count_if(name, startsCharacter) <= mostCharacters && !name.contains('\0');
 }
 

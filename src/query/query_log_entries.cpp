@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "base/time.h"
+#include "base/utf8.h"
 #include "query/query_log_files.h"
 #include "semantic/request_json.h"
 
@@ -15,7 +16,7 @@ constexpr size_t mostLoggedBytes = 8 << 10;
 void appendLoggedText(std::string& out, std::string_view key, std::string_view text) {
     out.append(",\"").append(key).append("\":");
     size_t kept = std::min(text.size(), mostLoggedBytes);
-    while (kept < text.size() && kept > mostLoggedBytes - 3 && (text[kept] & 0xC0) == 0x80) {
+    while (kept < text.size() && kept > mostLoggedBytes - 3 && !startsCharacter(text[kept])) {
         --kept;
     }
     text = text.substr(0, kept);

@@ -8,6 +8,7 @@
 #include "base/json.h"
 #include "base/number.h"
 #include "base/text.h"
+#include "base/utf8.h"
 
 namespace reckoner::server {
 namespace {
@@ -205,7 +206,7 @@ std::string attachmentNamed(std::string_view fileName) {
         const bool ordinary =
             (byte < 0x80 && std::isalnum(byte) != 0) || c == '-' || (c == '.' && !plain.empty());
         const bool unsafe = byte < 0x20 || byte == 0x7F || std::string_view("\"*./:<>?\\|").contains(c);
-        if ((byte & 0xC0) != 0x80) {
+        if (startsCharacter(byte)) {
             plain += ordinary ? c : '_';
         }
         encoded += ordinary ? std::string(1, c) : unsafe || c == '_' ? "_" : std::format("%{:02X}", byte);

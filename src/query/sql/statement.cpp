@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "base/utf8.h"
 #include "query/direct_sql.h"
 
 namespace reckoner::query {
@@ -165,7 +166,6 @@ std::string lineOfError(const Json& parsed, std::string_view sql) {
     if (offset.empty() || !trim(sql).contains('\n')) {
         return "";
     }
-    const auto startsCharacter = [](unsigned char byte) { return (byte & 0xC0U) != 0x80; };
     auto before = sql | std::views::filter(startsCharacter) | std::views::take(std::stol(offset));
     return std::format(", on line {}", 1 + std::ranges::count(before, '\n'));
 }

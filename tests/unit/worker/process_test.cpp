@@ -1,8 +1,6 @@
 #include "worker/process.h"
 
-#include <gmock/gmock.h>
-
-#include "base/error.h"
+#include "support.h"
 
 namespace reckoner::worker {
 namespace {
@@ -34,7 +32,7 @@ TEST(Process, PassesOnOnlyTheJobsOwnMessages) {
 
 TEST(Process, FailsWhenAWorkerExitsWithZeroBeforeItHasFinished) {
     EXPECT_THAT([] { messagesOf("quitter", {{"rows", 3}}); },
-                ::testing::ThrowsMessage<Error>(::testing::HasSubstr("ended unexpectedly")));
+                failsWith(Fault::Internal, "ended unexpectedly"));
 }
 
 }  // namespace
