@@ -12,13 +12,9 @@ from bench.driver import criterion, wait_for
 from tests.support import postings
 from tests.support.analyst import query_of
 from tests.support.people import PASSWORD, SALES, audited, browser_on, ids_seen, send, signed_in, start_sales
-from tests.support.ui import MARKUP, assert_accessible, assert_fits_a_phone, open_as
+from tests.support.ui import MARKUP, assert_accessible, assert_fits_a_phone, button, open_as
 
 BIG = 401501121320267725
-
-
-def button(scope, name):
-    return scope.get_by_role("button", name=name, exact=True)
 
 
 def field(scope, label):

@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.charts import button, point_over, tile, wait_for_tiles
+from tests.support.charts import point_over, tile, wait_for_tiles
 from tests.support.site import Site
-from tests.support.ui import MARKUP, assert_accessible, assert_fits_a_phone, open_as
+from tests.support.ui import MARKUP, assert_accessible, assert_fits_a_phone, button, open_as
 
 LONG = "A name that is far too long for any axis, 而且还有很多很多的汉字"
 #: One amount has more digits than a double holds. March has no rows.

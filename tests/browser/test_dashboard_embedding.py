@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 
 from bench.driver import criterion, run, wait_for
 from tests.support import small_bank
-from tests.support.charts import button, tile
-from tests.support.ui import open_as
+from tests.support.charts import tile
+from tests.support.ui import button, open_as
 
 PORTAL = """<!doctype html><iframe title=Figures width=1000 height=700></iframe>
 <script>asked = 0; onmessage = ({data}) => { asked += data.type === "reckoner:token-needed" }</script>"""

@@ -10,9 +10,9 @@ from playwright.sync_api import expect
 
 from bench.driver import by, criterion, wait_for
 from tests.support import small_bank
-from tests.support.charts import button, drag, point_over, tile, wait_for_tiles
+from tests.support.charts import drag, point_over, tile, wait_for_tiles
 from tests.support.site import Site
-from tests.support.ui import assert_accessible, assert_fits_a_phone, open_as
+from tests.support.ui import assert_accessible, assert_fits_a_phone, button, open_as
 
 THIS_YEAR = {"operator": "within", "values": ["year to date"], "anchor": "data"}
 FILTERS = [{"name": "txn_time", "default": THIS_YEAR}, "region"]

@@ -8,10 +8,10 @@ from playwright.sync_api import expect
 
 from bench.driver import criterion
 from tests.support import explored
-from tests.support.charts import button, tile
+from tests.support.charts import tile
 from tests.support.explored import figure, place, rows_of
 from tests.support.site import Site
-from tests.support.ui import MARKUP, assert_accessible, assert_fits_a_phone, open_as
+from tests.support.ui import MARKUP, assert_accessible, assert_fits_a_phone, button, open_as
 
 NO_VALUE = "(no value)"
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from bench.driver import Server
-from tests.support.ui import MARKUP, assert_accessible, assert_fits_a_phone, open_as, retype
+from tests.support.ui import MARKUP, assert_accessible, assert_fits_a_phone, button, open_as, retype
 
 PAYMENTS = """
     select * from (values
@@ -24,10 +24,6 @@ def shop(site):
     site.dataset("accounts", accounts, key=["account_no"], label=f"Accounts {MARKUP}")
     site.start(accelerated=False)
     return site
-
-
-def button(within, name):
-    return within.get_by_role("button", name=name, exact=True)
 
 
 def section(page, name):

@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 from bench.driver import PATIENCE_SECONDS, wait_for
 from tests.support.people import PASSWORD, add_user
 from tests.support.site import Site
-from tests.support.ui import MARKUP, assert_accessible, assert_fits_a_phone, open_as
+from tests.support.ui import MARKUP, assert_accessible, assert_fits_a_phone, button, open_as
 
 BIG = 401501121320267725
 #: Row n has the id BIG + n - 1, and the amount 100 n + 0.25.
@@ -45,10 +45,6 @@ def ledger(tmp_path_factory):
         site.report("wide", "wide", [f"wide.{name}" for name in columns])
         site.start(accelerated=False)
         yield site
-
-
-def button(page, name, exact=True):
-    return page.get_by_role("button", name=name, exact=exact)
 
 
 def heading(page, name):

@@ -11,10 +11,6 @@ def tile(page, title):
     return page.get_by_role("region", name=title, exact=True)
 
 
-def button(within, name):
-    return within.get_by_role("button", name=name, exact=True)
-
-
 def point_over(chart, label, rise=40):
     """A point of the window that is above this label of the chart's axis."""
     name = chart.locator("svg text").get_by_text(label, exact=True)

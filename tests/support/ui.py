@@ -35,3 +35,7 @@ def assert_fits_a_phone(page):
     page.wait_for_function(
         "() => [document.body, document.querySelector('main')].every((e) => e.scrollWidth <= 390)"
     )
+
+
+def button(within, name, exact=True):
+    return within.get_by_role("button", name=name, exact=exact)
